@@ -1,0 +1,56 @@
+package index
+
+import "time"
+
+// Filter selects titles. All its set fields must hold, and a list means any of
+// its values, however many. Every value is text, never query syntax.
+type Filter struct {
+	// Words must all occur in the title, root title, authors or notes, with or
+	// without diacritics; or they are a pid or an identifier.
+	Words    string
+	RootPIDs []string
+	Models   []string
+	// States holding Imported also selects titles with no state; so does NotStates.
+	States    []State
+	NotStates []State
+	Library   string
+	Label     string
+	// Licenses are values of assigned_licenses.
+	Licenses    []string
+	ReleaseYear int
+	// ChangedFrom and ChangedTo bound state_date, inclusively.
+	ChangedFrom, ChangedTo time.Time
+	// NoParents leaves out what Title.IsParent reports. A Solr that cannot search
+	// is_hierarchical lets through a parent that only this flag marks.
+	NoParents bool
+	// AnyOf holds when one of its filters does. These use only States, NotStates,
+	// Models and Licenses.
+	AnyOf []Filter
+}
+
+// Search asks for the titles that follow the pid After.
+type Search struct {
+	Filter Filter
+	View   View
+	After  string
+	Limit  int
+}
+
+// Page is the answer to a Search.
+type Page struct {
+	Documents []Document
+	// Total counts every match, those up to After too.
+	Total int
+}
+
+// Facet is a field that titles can be counted by. A title without it is not
+// counted, except that one with no state counts as Imported.
+type Facet string
+
+const (
+	ByState       Facet = "state"
+	ByLibrary     Facet = "digital_library"
+	ByLabel       Facet = "labels"
+	ByReleaseYear Facet = "release_year"
+	ByRoot        Facet = "root_pid"
+)

@@ -1,0 +1,36 @@
+package workflow
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"volno/index"
+)
+
+// CuratorStates are the states that a curator can give a title.
+var CuratorStates = []index.State{
+	index.ControlledPublic, index.ControlledWithoutRights, index.ControlledUnknownPublic,
+	index.ControlledPrivate, index.ControlledUnknown, index.ControlledBlocked,
+}
+
+// Why a curator's decision is refused.
+var (
+	ErrParent          = errors.New("a set or periodical follows its parts: decide those instead")
+	ErrNotCuratorState = errors.New("not a state that a curator can give")
+)
+
+// Decide writes a curator's decision into the title, with the release year
+// that it was made under, so that the curator is not asked again.
+func (r Rules) Decide(t *index.Title, state index.State, user, reason string, now time.Time) error {
+	if !slices.Contains(CuratorStates, state) {
+		return fmt.Errorf("%q is %w; use one of %v", state, ErrNotCuratorState, CuratorStates)
+	}
+	if t.IsParent() {
+		return ErrParent
+	}
+	t.ReleaseYear = r.Release(t).Year
+	enter(t, state, user, reason, now)
+	return nil
+}
