@@ -1,0 +1,16 @@
+package process
+
+import (
+	"slices"
+	"strings"
+)
+
+// withoutSecrets drops Volno's settings, and the variables from which its
+// PostgreSQL driver takes credentials.
+func withoutSecrets(env []string) []string {
+	prefixes := []string{"VOLNO_", "PGPASS", "PGSERVICE", "PGSSL", "PGUSER=", "PGOAUTH"}
+	return slices.DeleteFunc(env, func(entry string) bool {
+		entry = strings.ToUpper(entry)
+		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
+	})
+}
