@@ -1,0 +1,98 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
+)
+
+// Keys of advisory locks: "volno" in ASCII, then a number.
+const (
+	exclusiveLock int64 = 0x766f6c6e6f_01
+	migrationLock int64 = 0x766f6c6e6f_02
+)
+
+// Five processes at their fullest stay within PostgreSQL's default of 100 connections.
+const (
+	postgresWriters = 8
+	postgresReaders = 6
+)
+
+// sessionSettings make the server end the transaction of a process that froze
+// or lost its network, which would otherwise keep its locks from all the others.
+const sessionSettings = "SET idle_in_transaction_session_timeout = '5s'"
+
+// errBadURL leaves out the parser's message, which quotes the URL.
+var errBadURL = errors.New("scheduler.database is not a PostgreSQL URL such as " +
+	"postgres://user:password@host/database (percent-encode special characters in the password)")
+
+func openPostgres(ctx context.Context, url string) (*DB, error) {
+	if !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") {
+		return nil, errBadURL
+	}
+	config, err := pgxpool.ParseConfig(url)
+	// With an unencoded @ or / in the password, pieces of it land in other fields.
+	if err != nil || strings.Contains(config.ConnConfig.Host+config.ConnConfig.Database, "@") {
+		return nil, errBadURL
+	}
+	conn := config.ConnConfig
+	if conn.ConnectTimeout == 0 {
+		conn.ConnectTimeout = 5 * time.Second
+	}
+	config.MinConns, config.MaxConns = 0, 1
+	listeners, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{
+		Dialect: Postgres,
+		name:    fmt.Sprintf("postgres://%s/%s", net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port))), conn.Database),
+		Write:   postgresPool(conn, postgresWriters),
+		Read:    postgresPool(conn, postgresReaders),
+		release: listeners.Close,
+	}
+	db.river = riverdatabasesql.NewWithPgxListener(db.Write, listeners)
+	if err := db.migrateInTurn(ctx, conn); err != nil {
+		db.Close()
+		return nil, fmt.Errorf("open %s: %w", db, err)
+	}
+	return db, nil
+}
+
+func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
+	pool := stdlib.OpenDB(*config.Copy(), stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, sessionSettings)
+		return err
+	}))
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	pool.SetConnMaxIdleTime(time.Minute)
+	return pool
+}
+
+// migrateInTurn locks only when there is something to do, so that a process
+// frozen while starting keeps no other from starting.
+func (db *DB) migrateInTurn(ctx context.Context, config *pgx.ConnConfig) error {
+	if db.isCurrent(ctx) {
+		return nil
+	}
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(context.WithoutCancel(ctx)) // releases the lock
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock($1)", migrationLock); err != nil {
+		return err
+	}
+	return db.migrate(ctx)
+}
