@@ -1,0 +1,103 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/spf13/cobra"
+
+	"volno/config"
+	"volno/index"
+	"volno/internal/progress"
+)
+
+// app holds what the commands of one process share.
+type app struct {
+	homeFlag, configFlag string
+
+	stdout, stderr io.Writer
+	log            *slog.Logger
+	metrics        *prometheus.Registry
+	// config is set by loadConfig.
+	config *config.Config
+
+	index lazy[index.Index]
+
+	mu      sync.Mutex
+	closers []io.Closer
+}
+
+func newApp(stdout, stderr io.Writer) *app {
+	metrics := prometheus.NewRegistry()
+	metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return &app{stdout: stdout, stderr: stderr, log: slog.New(slog.NewTextHandler(stderr, nil)), metrics: metrics}
+}
+
+// loadConfig is the PreRunE of every command that has settings.
+func (a *app) loadConfig(*cobra.Command, []string) (err error) {
+	if a.config, err = config.Load(a.homeFlag, a.configFlag, os.Environ()); err != nil {
+		return err
+	}
+	for _, warning := range a.config.Warnings {
+		a.log.Warn("setting ignored", "cause", warning)
+	}
+	if err := os.MkdirAll(a.config.Home, 0o700); err != nil {
+		return fmt.Errorf("home folder: %w", err)
+	}
+	return nil
+}
+
+// progress returns a reporter that draws on the terminal, or else writes to log.
+func (a *app) progress(log *slog.Logger) progress.Reporter { return progress.New(a.stderr, log) }
+
+func (a *app) printJSON(report any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
+}
+
+// closeAtExit keeps c open until the command has returned.
+func (a *app) closeAtExit(c io.Closer) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.closers = append(a.closers, c)
+}
+
+func (a *app) close() error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var err error
+	for _, c := range slices.Backward(a.closers) {
+		err = errors.Join(err, c.Close())
+	}
+	a.closers = nil
+	return err
+}
+
+// lazy is a value made on first use. Unlike sync.OnceValues, it tries again after a failure.
+type lazy[T any] struct {
+	mu    sync.Mutex
+	value *T
+}
+
+func (l *lazy[T]) get(open func() (T, error)) (T, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.value == nil {
+		value, err := open()
+		if err != nil {
+			return value, err
+		}
+		l.value = &value
+	}
+	return *l.value, nil
+}

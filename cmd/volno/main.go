@@ -1,0 +1,27 @@
+// Volno tells digital libraries which books they may open to the public, and from which year.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	a := newApp(os.Stdout, os.Stderr)
+	err := newRootCommand(a).ExecuteContext(ctx)
+	if err = errors.Join(err, a.close()); err != nil {
+		fmt.Fprintln(os.Stderr, "volno:", err)
+		return 1
+	}
+	return 0
+}

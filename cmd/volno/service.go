@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/sync/errgroup"
+
+	"volno/internal/httpserver"
+)
+
+// service runs until ctx ends, then winds down and returns nil.
+type service func(ctx context.Context) error
+
+// runServices runs services side by side. The failure of one stops them all.
+func runServices(ctx context.Context, services ...service) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, run := range services {
+		group.Go(func() error { return run(ctx) })
+	}
+	return group.Wait()
+}
+
+// listen opens the address of a setting at once, so that a taken port is reported before any work.
+func (a *app) listen(setting, address string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", setting, err)
+	}
+	a.log.Info("listening", "for", setting, "address", listener.Addr().String())
+	return listener, nil
+}
+
+// serve returns the service that answers at the address of a setting.
+func (a *app) serve(setting, address string, handler http.Handler) (service, error) {
+	listener, err := a.listen(setting, address)
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) error { return httpserver.Serve(ctx, listener, handler) }, nil
+}
+
+// monitoring returns a router with /healthz, /readyz and /metrics.
+func (a *app) monitoring(ping func(context.Context) error) chi.Router {
+	router := chi.NewRouter()
+	router.Get("/healthz", httpserver.Healthz)
+	router.Get("/readyz", httpserver.Readyz(ping, a.log))
+	router.Get("/metrics", a.metricsHandler().ServeHTTP)
+	return router
+}
+
+func (a *app) metricsHandler() http.Handler {
+	return promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{})
+}

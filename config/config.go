@@ -1,0 +1,121 @@
+// Package config reads Volno's settings from a file and the environment, and
+// reports every mistake by its key before any work starts.
+package config
+
+import (
+	"net/url"
+	"path/filepath"
+	"time"
+	_ "time/tzdata" // a static binary may run where there are no zone files
+
+	"volno/workflow"
+)
+
+// Config holds every setting. The key tags spell the keys as the docs do;
+// letter case does not matter when they are read.
+type Config struct {
+	Timezone       *time.Location `key:"timezone"`
+	Workflow       Workflow       `key:"workflow"`
+	Solr           Solr           `key:"solr"`
+	WorkflowUpdate WorkflowUpdate `key:"workflowUpdate"`
+	Feed           Feed           `key:"feed"`
+	Instances      []Instance     `key:"instances"`
+	Harvest        Harvest        `key:"harvest"`
+	Scheduler      Scheduler      `key:"scheduler"`
+	Worker         Worker         `key:"worker"`
+	Executor       Executor       `key:"executor"`
+
+	// Home is the folder that holds everything Volno keeps.
+	Home string
+	// File is the config file that was read, if any.
+	File string
+	// Warnings name the keys that were passed over.
+	Warnings []string
+}
+
+// Workflow holds the terms of the rules, in years.
+type Workflow struct {
+	PublicYear           int `key:"publicYear"`
+	OnsiteYear           int `key:"onsiteYear"`
+	AuthorDeadEnoughYear int `key:"authorDeadEnoughYear"`
+}
+
+// Solr names the index. With no URL, the index is a file in the home folder.
+type Solr struct {
+	// URL may hold credentials: never print it.
+	URL        string `key:"url"`
+	CorePrefix string `key:"corePrefix"`
+}
+
+// WorkflowUpdate sets up the recalculation endpoint.
+type WorkflowUpdate struct {
+	// Host is empty for all interfaces.
+	Host                   string `key:"host"`
+	Port                   int    `key:"port"`
+	Token                  string `key:"token"`
+	MaxBatchSize           int    `key:"maxBatchSize"`
+	ResponseTimeoutSeconds int    `key:"responseTimeoutSeconds"`
+}
+
+// Feed sets up the changes feed, which is off without an address.
+type Feed struct {
+	Listen string `key:"listen"`
+	// RateLimit is in requests a second from one address.
+	RateLimit int `key:"rateLimit"`
+}
+
+// Default returns the settings of a home folder with no config.
+func Default(home string) *Config {
+	prague, _ := time.LoadLocation("Europe/Prague") // embedded above
+	return &Config{
+		Home:           home,
+		Timezone:       prague,
+		Workflow:       Workflow(workflow.DefaultRules),
+		WorkflowUpdate: WorkflowUpdate{Port: 8081, MaxBatchSize: 100, ResponseTimeoutSeconds: 30},
+		Feed:           Feed{RateLimit: 50},
+		Harvest:        defaultHarvest(),
+		Scheduler:      defaultScheduler(),
+		Worker:         defaultWorker(),
+		Executor:       defaultExecutor(),
+	}
+}
+
+// Rules returns the rules under the configured terms.
+func (c *Config) Rules() workflow.Rules { return workflow.Rules(c.Workflow) }
+
+// Now returns the time in the configured zone, to the millisecond that Solr keeps.
+func (c *Config) Now() time.Time { return time.Now().In(c.Timezone).Truncate(time.Millisecond) }
+
+// Path returns a path inside the home folder.
+func (c *Config) Path(elem ...string) string {
+	return filepath.Join(c.Home, filepath.Join(elem...))
+}
+
+// maxTerm is far above any country's term, and keeps sums of years small.
+const maxTerm = 1000
+
+func (c *Config) check(m *mistakes) {
+	m.between("workflow.publicYear", c.Workflow.PublicYear, 1, maxTerm)
+	m.between("workflow.onsiteYear", c.Workflow.OnsiteYear, 1, maxTerm)
+	m.between("workflow.authorDeadEnoughYear", c.Workflow.AuthorDeadEnoughYear, 1, maxTerm)
+
+	if c.Solr.URL != "" {
+		m.httpURL("solr.url", c.Solr.URL, "http://localhost:8983/solr")
+	}
+	if prefix := c.Solr.CorePrefix; url.PathEscape(prefix) != prefix {
+		m.add("solr.corePrefix", "%q may hold only letters, digits, _ and -", prefix)
+	}
+
+	m.between("workflowUpdate.port", c.WorkflowUpdate.Port, 0, 65535)
+	m.between("workflowUpdate.maxBatchSize", c.WorkflowUpdate.MaxBatchSize, 1, 100_000)
+	m.between("workflowUpdate.responseTimeoutSeconds", c.WorkflowUpdate.ResponseTimeoutSeconds, 1, 86_400)
+
+	m.address("feed.listen", c.Feed.Listen)
+	m.between("feed.rateLimit", c.Feed.RateLimit, 1, 1_000_000)
+
+	checkInstances(m, c.Instances)
+	c.Harvest.check(m)
+	c.Scheduler.check(m)
+	c.Worker.check(m)
+	c.Executor.check(m)
+}

@@ -1,0 +1,61 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// Instance is one Kramerius library.
+type Instance struct {
+	Acronym           string   `key:"acronym"`
+	URL               string   `key:"url"`
+	APIVersion        string   `key:"apiVersion"`
+	SolrCloud         bool     `key:"solrCloud"`
+	PhysicalLocations []string `key:"physicalLocations"`
+	Rows              int      `key:"ROWS"`
+	Concurrency       int      `key:"concurrency"`
+}
+
+// Harvest holds what is common to the harvests of all libraries.
+type Harvest struct {
+	Interval time.Duration `key:"interval"`
+	// Listen serves health and metrics. It is off when empty.
+	Listen string `key:"listen"`
+}
+
+// DefaultInstance returns a library with every optional setting at its default.
+func DefaultInstance() Instance { return Instance{APIVersion: "v7", Rows: 500, Concurrency: 8} }
+
+func defaultHarvest() Harvest { return Harvest{Interval: 24 * time.Hour} }
+
+func (h Harvest) check(m *mistakes) {
+	m.atLeast("harvest.interval", h.Interval, time.Second)
+	m.address("harvest.listen", h.Listen)
+}
+
+// An acronym becomes part of a field name and of a path.
+var acronymPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
+
+func checkInstances(m *mistakes, instances []Instance) {
+	seen := map[string]bool{}
+	for i := range instances {
+		instance, key := &instances[i], fmt.Sprintf("instances[%d].", i)
+		switch folded := strings.ToLower(instance.Acronym); {
+		case folded == "":
+			m.add(key+"acronym", "is required, for example mzk")
+		case !acronymPattern.MatchString(folded):
+			m.add(key+"acronym", "%q may hold only letters, digits, _ and -", instance.Acronym)
+		case seen[folded]:
+			m.add(key+"acronym", "%q names an earlier library too", instance.Acronym)
+		default:
+			seen[folded] = true
+		}
+		m.httpURL(key+"url", instance.URL, "https://HOST/search/api/client/v7.0")
+		instance.APIVersion = strings.ToLower(instance.APIVersion)
+		m.oneOf(key+"apiVersion", instance.APIVersion, "v7", "v5")
+		m.between(key+"ROWS", instance.Rows, 1, 100_000)
+		m.between(key+"concurrency", instance.Concurrency, 1, 256)
+	}
+}

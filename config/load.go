@@ -1,0 +1,74 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const (
+	yamlName = "config.yaml"
+	kappName = "app.conf"
+)
+
+// Load reads the settings. An empty home or file is looked for in the usual
+// places, and environ, as from os.Environ, overrides the file.
+func Load(home, file string, environ []string) (*Config, error) {
+	home, err := findHome(cmp.Or(home, lookup(environ, "VOLNO_HOME")), lookup(environ, "HOME"))
+	if err != nil {
+		return nil, err
+	}
+	config := Default(home)
+	config.File = cmp.Or(file, firstFile(config.Path(yamlName), config.Path("config.yml"), config.Path(kappName)))
+
+	var text []byte
+	if config.File != "" {
+		if text, err = readFile(config.File); err != nil {
+			return nil, fmt.Errorf("config %s: %w", config.File, err)
+		}
+	}
+	settings, err := readSettings(text)
+	if err != nil {
+		return nil, fmt.Errorf("config %s: %w", config.File, err)
+	}
+	var m mistakes
+	config.Warnings = overlayEnvironment(settings, environ, &m)
+	config.decode(settings, text, &m)
+	config.check(&m)
+	if err := m.err(); err != nil {
+		return nil, fmt.Errorf("bad settings in %s:%w", config.sources(), err)
+	}
+	return config, nil
+}
+
+func (c *Config) sources() string {
+	if c.File == "" {
+		return "the environment"
+	}
+	return c.File + " or the environment"
+}
+
+func findHome(chosen, userHome string) (string, error) {
+	switch {
+	case chosen != "":
+		return filepath.Abs(chosen)
+	case userHome == "":
+		return "", fmt.Errorf("no home folder: use --home or set VOLNO_HOME")
+	case firstFile(filepath.Join(userHome, ".kapp", kappName)) != "":
+		return filepath.Join(userHome, ".kapp"), nil
+	default:
+		return filepath.Join(userHome, ".volno"), nil
+	}
+}
+
+// firstFile also picks a file that cannot be looked at, so that reading it
+// fails aloud instead of leaving the defaults in force.
+func firstFile(paths ...string) string {
+	for _, path := range paths {
+		if _, err := os.Lstat(path); !os.IsNotExist(err) {
+			return path
+		}
+	}
+	return ""
+}

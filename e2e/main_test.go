@@ -1,0 +1,11 @@
+// Package e2e tests the real binary, as its users run it.
+package e2e
+
+import (
+	"os"
+	"testing"
+
+	"volno/internal/volnotest"
+)
+
+func TestMain(m *testing.M) { os.Exit(volnotest.Main(m)) }
