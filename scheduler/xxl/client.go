@@ -1,0 +1,161 @@
+package xxl
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/go-resty/resty/v2"
+)
+
+const (
+	// CallTimeout bounds one call, from dialling to the last byte.
+	CallTimeout = 10 * time.Second
+	// A Java executor sends all of a log that is new in one reply, so those may be large.
+	maxLogReplyBytes = 16 << 20
+	maxReplyBytes    = 64 << 10
+)
+
+// ErrReplyTooLarge reports a reply past its cap.
+var ErrReplyTooLarge = resty.ErrResponseBodyTooLarge
+
+// Refusal is a clear no: the other side heard the call and did not act on it.
+type Refusal struct{ Message string }
+
+func (r *Refusal) Error() string { return cmp.Or(r.Message, "refused with no reason given") }
+
+// NotDone reports whether a failed call surely had no effect. After any other
+// failure, such as a timeout, a run may have started and must not be sent again.
+func NotDone(err error) bool {
+	if _, refused := errors.AsType[*Refusal](err); refused {
+		return true
+	}
+	_, unsent := errors.AsType[dialError](err)
+	return unsent
+}
+
+type dialError struct{ error }
+
+func (e dialError) Unwrap() error { return e.error }
+
+// Client makes the protocol's calls with one token. It never repeats a call,
+// follows no redirect and uses no proxy, so the token goes only where it dials.
+type Client struct{ http *resty.Client }
+
+// NewClient connects through dialer, whose ControlContext sees each call's context.
+func NewClient(token string, dialer net.Dialer) *Client {
+	dialer.Timeout = CallTimeout / 2
+	transport := &http.Transport{
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := dialer.DialContext(ctx, network, address)
+			if err != nil {
+				return nil, dialError{err}
+			}
+			return conn, nil
+		},
+		MaxIdleConnsPerHost:    64,
+		IdleConnTimeout:        20 * time.Second, // before the other side drops it under a call
+		MaxResponseHeaderBytes: maxReplyBytes,
+		DisableCompression:     true,
+	}
+	client := resty.NewWithClient(&http.Client{
+		Transport:     transport,
+		Timeout:       CallTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	})
+	return &Client{client.SetHeader(TokenHeader, token).SetHeader("Content-Type", "application/json;charset=UTF-8")}
+}
+
+// Close drops the idle connections.
+func (c *Client) Close() { c.http.GetClient().CloseIdleConnections() }
+
+// Register announces an executor to the admin at base, or renews it.
+func (c *Client) Register(ctx context.Context, base string, r Registration) error {
+	return c.tell(ctx, base, "api/registry", r)
+}
+
+// Unregister withdraws an executor.
+func (c *Client) Unregister(ctx context.Context, base string, r Registration) error {
+	return c.tell(ctx, base, "api/registryRemove", r)
+}
+
+// Callback reports results to the admin at base.
+func (c *Client) Callback(ctx context.Context, base string, results []Callback) error {
+	return c.tell(ctx, base, "api/callback", results)
+}
+
+// Beat succeeds when the executor is up.
+func (c *Client) Beat(ctx context.Context, address string) error {
+	return c.tell(ctx, address, "beat", "")
+}
+
+// IdleBeat succeeds when the job has nothing running or queued on the executor.
+func (c *Client) IdleBeat(ctx context.Context, address string, jobID int32) error {
+	return c.tell(ctx, address, "idleBeat", JobRef{JobID: jobID})
+}
+
+// Run succeeds when the executor has accepted the run. See NotDone for failures.
+func (c *Client) Run(ctx context.Context, address string, run Run) error {
+	return c.tell(ctx, address, "run", run)
+}
+
+// Kill ends a job's runs on the executor.
+func (c *Client) Kill(ctx context.Context, address string, job JobRef) error {
+	return c.tell(ctx, address, "kill", job)
+}
+
+// Log reads a part of a run's log.
+func (c *Client) Log(ctx context.Context, address string, request LogRequest) (LogPage, error) {
+	page, err := call[LogPage](ctx, c, address, "log", request, maxLogReplyBytes)
+	if page == nil {
+		return LogPage{}, err
+	}
+	return *page, nil
+}
+
+func (c *Client) tell(ctx context.Context, base, name string, body any) error {
+	_, err := call[jsontext.Value](ctx, c, base, name, body, maxReplyBytes)
+	return err
+}
+
+func call[T any](ctx context.Context, c *Client, base, name string, body any, limit int) (*T, error) {
+	data, err := marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	// Java's executor refuses a doubled slash.
+	response, err := c.http.R().SetContext(ctx).SetResponseBodyLimit(limit).SetBody(data).
+		Post(strings.TrimRight(base, "/") + "/" + name)
+	switch {
+	case err != nil:
+		return nil, err
+	case response.StatusCode() >= http.StatusInternalServerError: // perhaps a proxy that gave up waiting
+		return nil, fmt.Errorf("HTTP status %d", response.StatusCode())
+	case response.StatusCode() != http.StatusOK:
+		return nil, &Refusal{fmt.Sprintf("HTTP status %d", response.StatusCode())}
+	}
+	return readReply[T](response.Body())
+}
+
+func readReply[T any](body []byte) (*T, error) {
+	// xxl-job-executor-go refuses a run with a list of one callback.
+	var refusals []Callback
+	if bytes.HasPrefix(bytes.TrimSpace(body), []byte("[")) && unmarshal(body, &refusals) == nil && len(refusals) > 0 {
+		return nil, &Refusal{string(refusals[0].Result().Message)}
+	}
+	var reply envelope[T]
+	if err := unmarshal(body, &reply); err != nil || reply.Code == 0 {
+		return nil, errors.New("the reply is not XXL-JOB's") // not quoted: it may be any service's
+	}
+	if reply.Code != CodeSuccess {
+		return nil, &Refusal{string(reply.Message)}
+	}
+	return cmp.Or(reply.Content, reply.Data), nil
+}
