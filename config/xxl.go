@@ -1,32 +1,85 @@
 package config
 
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"volno/scheduler/xxl"
+)
+
 // App is a group of XXL-JOB executors that share a token.
 type App struct {
-	Token string   `key:"token"`
+	Token string `key:"token"`
+	// Allow lists where its executors may be, besides the machine each calls from.
 	Allow []string `key:"allow"`
 }
 
 // Executor sets up `volno executor`.
 type Executor struct {
-	Listen  string `key:"listen"`
-	Admin   string `key:"admin"`
-	App     string `key:"app"`
-	Token   string `key:"token"`
+	Listen string `key:"listen"`
+	// Admin holds base URLs: one, or one for each scheduler.
+	Admin []string `key:"admin"`
+	App   string   `key:"app"`
+	Token string   `key:"token"`
+	// Address is empty when it follows from Listen.
 	Address string `key:"address"`
 	// Handlers are commands by name. The names keep their letter case.
 	Handlers map[string]string `key:"handlers"`
 }
 
-func defaultExecutor() Executor { return Executor{} }
+func defaultExecutor() Executor { return Executor{Listen: "127.0.0.1:9999"} }
 
 func (e Executor) check(m *mistakes) {
 	m.address("executor.listen", e.Listen)
+	for _, admin := range e.Admin {
+		m.httpURL("executor.admin", admin, "http://localhost:8080/xxl-job-admin")
+	}
+	if e.Address != "" {
+		m.httpURL("executor.address", e.Address, "http://localhost:9999/")
+	}
+	checkToken(m, "executor.token", e.Token)
+	for _, name := range slices.Sorted(maps.Keys(e.Handlers)) {
+		if strings.TrimSpace(e.Handlers[name]) == "" {
+			m.add("executor.handlers."+name, "needs a command")
+		}
+	}
+}
+
+// Complete names the settings that only `volno executor` cannot do without.
+func (e Executor) Complete() error {
+	var m mistakes
+	for _, setting := range [][2]string{{"listen", e.Listen}, {"admin", strings.Join(e.Admin, "")}, {"app", e.App}, {"token", e.Token}} {
+		if strings.TrimSpace(setting[1]) == "" {
+			m.add("executor."+setting[0], "is required")
+		}
+	}
+	return m.err()
 }
 
 func checkApps(m *mistakes, apps map[string]App) {
-	for name, app := range apps {
-		if app.Token == "" {
-			m.add("scheduler.apps."+name+".token", "is required")
+	owners := map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(apps)) {
+		app, key := apps[name], "scheduler.apps."+name
+		if other, taken := owners[app.Token]; app.Token == "" {
+			m.add(key+".token", "is required")
+		} else if taken {
+			m.add(key+".token", "is also the token of %s; give each app its own, or either can act as the other", other)
 		}
+		owners[app.Token] = name
+		checkToken(m, key+".token", app.Token)
+		if _, err := xxl.ParseAllowList(app.Allow); err != nil {
+			m.add(key+".allow", "%v", err)
+		}
+	}
+}
+
+func checkToken(m *mistakes, key, token string) {
+	switch {
+	case strings.EqualFold(token, "default_token"):
+		m.add(key, "is XXL-JOB's published default, which everybody knows; choose a secret one")
+	case token != strings.TrimSpace(token) || strings.ContainsFunc(token, unicode.IsControl):
+		m.add(key, "cannot be sent in a header: remove line breaks and the spaces around it")
 	}
 }

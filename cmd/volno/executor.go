@@ -1,5 +1,74 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/url"
 
-func executorCommands(*app) []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"volno/scheduler/xxl"
+	"volno/scheduler/xxl/executor"
+)
+
+func executorCommands(a *app) []*cobra.Command {
+	var allowScripts bool
+	cmd := &cobra.Command{
+		Use:   "executor",
+		Short: "Run named handlers for an XXL-JOB admin or a Volno scheduler",
+		Long: "Registers as executor.app with the admin at executor.admin, and runs what it asks for:\n" +
+			"the commands in executor.handlers, and harvest, update and last-author.",
+		GroupID: modesGroup,
+		Args:    cobra.NoArgs,
+		PreRunE: a.loadConfig,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runExecutor(cmd.Context(), allowScripts) },
+	}
+	cmd.Flags().BoolVar(&allowScripts, "allow-scripts", false, "also run any script that the admin sends (GLUE_SHELL and the like)")
+	return []*cobra.Command{cmd}
+}
+
+func (a *app) runExecutor(ctx context.Context, allowScripts bool) error {
+	settings := a.config.Executor
+	if err := settings.Complete(); err != nil {
+		return fmt.Errorf("the executor lacks settings:%w", err)
+	}
+	handlers := map[string]executor.Handler{}
+	for name, run := range a.builtins() {
+		handlers[name] = asHandler(a.recorded(name, run))
+	}
+	listener, err := a.listen("executor.listen", settings.Listen)
+	if err != nil {
+		return err
+	}
+	// A host name is kept as it was typed; the executor works out any other address itself.
+	if host, _, _ := net.SplitHostPort(settings.Listen); settings.Address == "" && host != "" && net.ParseIP(host) == nil {
+		_, port, _ := net.SplitHostPort(listener.Addr().String())
+		settings.Address = "http://" + net.JoinHostPort(host, port) + "/"
+	}
+	return executor.Serve(ctx, listener, executor.Options{
+		App:          settings.App,
+		Token:        settings.Token,
+		Admins:       settings.Admin,
+		Address:      settings.Address,
+		Dir:          a.config.Path("executor", url.PathEscape(settings.App)),
+		Commands:     settings.Handlers,
+		Handlers:     handlers,
+		AllowScripts: allowScripts,
+		Log:          a.log,
+	})
+}
+
+// asHandler ends the run's log with the summary, since the protocol has no field for one.
+func asHandler(run work) executor.Handler {
+	return func(ctx context.Context, _ xxl.Run, log io.Writer) error {
+		summary, err := run(ctx, slog.New(slog.NewTextHandler(log, nil)))
+		if summary != nil {
+			_ = json.NewEncoder(log).Encode(summary) // a summary encodes, and the log takes anything
+		}
+		return err
+	}
+}

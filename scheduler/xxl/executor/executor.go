@@ -18,18 +18,15 @@ import (
 	"volno/scheduler/xxl"
 )
 
-const (
-	heartbeat = 30 * time.Second
-	// farewell bounds each of the last calls to an admin at shutdown.
-	farewell = 3 * time.Second
-)
+// farewell bounds each of the last calls to an admin at shutdown.
+const farewell = 3 * time.Second
 
 // Options describe one executor.
 type Options struct {
 	App     string
 	Token   string
-	Admins  []string // base URLs; it registers with all, and reports to the first that answers
-	Address string   // where admins reach it
+	Admins  []string // valid base URLs; it registers with all, and reports to the first that answers
+	Address string   // where admins reach it; empty for the listener's own
 	Dir     string   // keeps logs, and results that no admin has accepted yet
 
 	Commands     map[string]string  // handlers that are shell commands
@@ -78,11 +75,10 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 		stop()
 	})
 	for _, admin := range e.Admins {
-		loops.Go(func() { e.stayRegistered(ctx, admin) })
+		loops.Go(func() { e.stayRegistered(ctx, admin, listener.Addr()) })
 	}
 	loops.Go(func() { e.outbox.deliver(ctx, e.report) })
 	loops.Go(func() { e.logs.expire(ctx, e.Log) })
-	e.Log.Info("executor listening", "listen", listener.Addr().String(), "app", e.App, "address", e.Address)
 
 	<-ctx.Done()
 	e.queues.close()
@@ -146,28 +142,6 @@ func (e *executor) answer(r *http.Request) (any, error) {
 		return e.logs.read(request, !e.queues.holds(request.LogID))
 	default:
 		return nil, fmt.Errorf("invalid request: there is no call named %q", call)
-	}
-}
-
-// stayRegistered tries again sooner after a failure, so an admin that starts later finds it quickly.
-func (e *executor) stayRegistered(ctx context.Context, admin string) {
-	self := xxl.Registration{Group: xxl.ExecutorGroup, App: e.App, Address: e.Address}
-	for failures, known := 0, false; ctx.Err() == nil; {
-		pause := heartbeat
-		if err := e.client.Register(ctx, admin, self); err != nil && ctx.Err() == nil {
-			e.Log.Warn("cannot register", "admin", admin, "error", err)
-			pause, known = retryPause(failures), false
-			failures++
-		} else if err == nil && !known {
-			e.Log.Info("registered", "admin", admin)
-			failures, known = 0, true
-		}
-		sleep(ctx, pause)
-	}
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
-	defer cancel()
-	if err := e.client.Unregister(last, admin, self); err != nil {
-		e.Log.Warn("cannot withdraw", "admin", admin, "error", err)
 	}
 }
 
