@@ -1,9 +1,14 @@
 package index
 
-import "time"
+import (
+	"math"
+	"strings"
+	"time"
+)
 
 // Filter selects titles. All its set fields must hold, and a list means any of
-// its values, however many. Every value is text, never query syntax.
+// its values, however many; an empty list is not set. Every value is text,
+// never query syntax.
 type Filter struct {
 	// Words must all occur in the title, root title, authors or notes, with or
 	// without diacritics; or they are a pid or an identifier.
@@ -33,7 +38,8 @@ type Search struct {
 	Filter Filter
 	View   View
 	After  string
-	Limit  int
+	// Limit is the most titles to return. Zero asks for the Total alone.
+	Limit int
 }
 
 // Page is the answer to a Search.
@@ -54,3 +60,23 @@ const (
 	ByReleaseYear Facet = "release_year"
 	ByRoot        Facet = "root_pid"
 )
+
+// IsZero reports whether the filter selects every title.
+func (f Filter) IsZero() bool {
+	return strings.TrimSpace(f.Words) == "" && f.Library == "" && f.Label == "" && f.ReleaseYear == 0 &&
+		f.ChangedFrom.IsZero() && f.ChangedTo.IsZero() && !f.NoParents &&
+		len(f.RootPIDs)+len(f.Models)+len(f.States)+len(f.NotStates)+len(f.Licenses)+len(f.AnyOf) == 0
+}
+
+// ChangedMillis returns the bounds of state_date in Unix milliseconds, which is
+// all the precision a store keeps. An open end is the smallest or largest number.
+func (f Filter) ChangedMillis() (from, to int64) {
+	from, to = math.MinInt64, math.MaxInt64
+	if !f.ChangedFrom.IsZero() {
+		from = f.ChangedFrom.Add(time.Millisecond - 1).UnixMilli()
+	}
+	if !f.ChangedTo.IsZero() {
+		to = f.ChangedTo.UnixMilli()
+	}
+	return from, to
+}

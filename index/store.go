@@ -5,6 +5,8 @@ package index
 import (
 	"context"
 	"errors"
+	"fmt"
+	"unicode/utf8"
 )
 
 // Collection is one kind of document; in Solr, a core.
@@ -38,7 +40,7 @@ type Document []byte
 type View int
 
 const (
-	// Record is every field but biblio_mods, with _version_.
+	// Record is every field that Volno knows but biblio_mods, with _version_.
 	Record View = iota
 	// Whole is every stored field, with _version_.
 	Whole
@@ -77,6 +79,44 @@ type Write struct {
 	Patch Patch
 	// Document becomes the whole document. A _version_ in it is ignored.
 	Document Document
+}
+
+// MaxKeyBytes and MaxDocumentBytes bound what a store accepts.
+const (
+	MaxKeyBytes      = 4 << 10
+	MaxDocumentBytes = 64 << 20
+)
+
+// Check returns why no store accepts the write, as far as that shows without
+// reading its Document.
+func (w Write) Check(c Collection) error {
+	switch {
+	case w.Key == "":
+		return fmt.Errorf("%s is empty", c.Key())
+	case len(w.Key) > MaxKeyBytes:
+		return fmt.Errorf("%s is longer than %d bytes", c.Key(), MaxKeyBytes)
+	case !utf8.ValidString(w.Key):
+		return fmt.Errorf("%s is not UTF-8", c.Key())
+	case len(w.Document) > MaxDocumentBytes:
+		return fmt.Errorf("the document is larger than %d MiB", MaxDocumentBytes>>20)
+	case (len(w.Patch) == 0) == (len(w.Document) == 0):
+		return errors.New("a write needs either a patch or a document")
+	}
+	for _, assignment := range w.Patch {
+		if assignment.Field == c.Key() && assignment.Value != any(w.Key) {
+			return fmt.Errorf("a patch cannot change %s", c.Key())
+		}
+	}
+	return nil
+}
+
+// CheckKey returns an error unless value, the JSON text of the key field in the
+// write's Document, is the write's key.
+func (w Write) CheckKey(c Collection, value []byte) error {
+	if len(value) == 0 || value[0] != '"' || string(unquote(value)) != w.Key {
+		return fmt.Errorf("the document's %s is not the text %.80q", c.Key(), w.Key)
+	}
+	return nil
 }
 
 // ErrConflict means that the condition of a Write did not hold.

@@ -5,9 +5,24 @@ import (
 	"errors"
 
 	"volno/index"
+	"volno/index/sqlite"
 )
 
 // openIndex returns the process's one index: Solr if it is configured, else the embedded file.
-func (a *app) openIndex(context.Context) (index.Index, error) {
-	return a.index.get(func() (index.Index, error) { return index.Index{}, errors.ErrUnsupported })
+func (a *app) openIndex(ctx context.Context) (index.Index, error) {
+	return a.index.get(func() (index.Index, error) {
+		store, err := a.openStore(ctx)
+		if err != nil {
+			return index.Index{}, err
+		}
+		a.closeAtExit(store)
+		return index.Index{Store: store}, nil
+	})
+}
+
+func (a *app) openStore(ctx context.Context) (index.Store, error) {
+	if a.config.Solr.URL != "" {
+		return nil, errors.ErrUnsupported
+	}
+	return sqlite.Open(ctx, a.config.Path(sqlite.FileName))
 }

@@ -1,0 +1,41 @@
+-- +goose Up
+
+-- A title's fields are split by who reads them. Each part is a list of JSON
+-- members without the braces, so that a document is put together by joining them.
+CREATE TABLE titles (
+    id      INTEGER PRIMARY KEY, -- dense, since no title is ever deleted
+    pid     TEXT NOT NULL UNIQUE,
+    root    TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    inputs  BLOB NOT NULL        -- all that a full update reads
+);
+CREATE INDEX titles_by_root ON titles (root) WHERE root <> pid;
+
+CREATE TABLE details (
+    id   INTEGER PRIMARY KEY,
+    rest BLOB NOT NULL,
+    mods BLOB NOT NULL
+);
+
+-- Each combination of state, model, libraries, licences and labels in use.
+CREATE TABLE kinds (
+    id   INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL UNIQUE
+);
+
+-- The kind, release year and state date of 250 consecutive titles, packed.
+CREATE TABLE traits (
+    block  INTEGER PRIMARY KEY,
+    packed BLOB NOT NULL
+);
+
+CREATE VIRTUAL TABLE words USING fts5 (text, content='', detail=none, columnsize=0, tokenize='ascii');
+
+-- Authors and contracts.
+CREATE TABLE documents (
+    collection TEXT NOT NULL,
+    key        TEXT NOT NULL,
+    version    INTEGER NOT NULL,
+    members    BLOB NOT NULL,
+    PRIMARY KEY (collection, key)
+) WITHOUT ROWID;

@@ -1,0 +1,97 @@
+package sqlite
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"volno/index"
+)
+
+// parts is a document without its version, as three lists of JSON members in
+// which each member ends with a comma. Only a title has inputs and mods.
+type parts struct {
+	inputs, rest, mods []byte
+}
+
+var inputFields = func() map[string]bool {
+	fields := map[string]bool{}
+	for _, name := range slices.Concat(index.RuleFields, index.ContractFields) {
+		fields[name] = true
+	}
+	return fields
+}()
+
+// split takes apart the document that a write stores.
+func split(c index.Collection, write index.Write, doc index.Document) (parts, error) {
+	// None is nil, which the driver would store as NULL.
+	p := parts{inputs: make([]byte, 0, 768), rest: make([]byte, 0, 768), mods: []byte{}}
+	var key []byte
+	err := doc.Members(func(name, value []byte) {
+		part := &p.rest
+		switch {
+		case string(name) == "_version_":
+			return
+		case c != index.Titles:
+		case string(name) == "biblio_mods":
+			part = &p.mods
+			p.mods = slices.Grow(p.mods, len(name)+len(value)+4)
+		case inputFields[string(name)]:
+			part = &p.inputs
+		}
+		if string(name) == c.Key() {
+			key = value
+		}
+		*part, _ = jsontext.AppendQuote(*part, name) // invalid UTF-8 is replaced
+		*part = append(append(append(*part, ':'), value...), ',')
+	})
+	if err != nil {
+		return parts{}, err
+	}
+	return p, write.CheckKey(c, key)
+}
+
+// appendTo appends the whole document to buffer.
+func (p parts) appendTo(buffer []byte, version int64) []byte {
+	buffer = append(append(append(append(buffer, '{'), p.inputs...), p.rest...), p.mods...)
+	return append(strconv.AppendInt(append(buffer, `"_version_":`...), version, 10), '}')
+}
+
+// size is enough room for appendTo.
+func (p parts) size() int { return len(p.inputs) + len(p.rest) + len(p.mods) + 34 }
+
+func (p parts) document(version int64) index.Document {
+	return p.appendTo(make([]byte, 0, p.size()), version)
+}
+
+// patched returns the parts after a write's patch. Those of an absent document are empty.
+func (p parts) patched(c index.Collection, write index.Write) (parts, error) {
+	patch := write.Patch
+	if !patch.Has(c.Key()) {
+		patch = append(index.Patch{{Field: c.Key(), Value: write.Key}}, patch...)
+	}
+	doc, err := patch.ApplyTo(p.document(0))
+	if err != nil {
+		return parts{}, err
+	}
+	return split(c, write, doc)
+}
+
+// page gathers documents in a few large buffers.
+type page struct {
+	documents []index.Document
+	buffer    []byte
+}
+
+func (pg *page) add(p parts, version int64) {
+	if cap(pg.buffer)-len(pg.buffer) < p.size() {
+		pg.buffer = make([]byte, 0, max(p.size(), min(2*cap(pg.buffer), 1<<20)))
+	}
+	start := len(pg.buffer)
+	pg.buffer = p.appendTo(pg.buffer, version)
+	pg.documents = append(pg.documents, slices.Clip(pg.buffer[start:]))
+}
+
+// reset makes room for the next page, and so ends the life of this one's documents.
+func (pg *page) reset() { pg.documents, pg.buffer = pg.documents[:0], pg.buffer[:0] }

@@ -1,0 +1,152 @@
+// Package sqlite keeps the index in one SQLite file, which several processes
+// on one machine may use at once.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // registers the driver
+
+	"volno/index"
+)
+
+// FileName is the index's name in the home folder.
+const FileName = "index.db"
+
+// lockPatience is how long to wait for another process that is writing.
+const lockPatience = 2 * time.Minute
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// Store is the embedded index. Its writes are visible at once.
+type Store struct {
+	path string
+	// writer has one connection, so that the writers of a process queue in memory.
+	writer  *sql.DB
+	readers *sql.DB
+}
+
+var _ index.Store = (*Store)(nil)
+
+// Open opens the index at path, creating it or bringing its format up to date.
+func Open(ctx context.Context, path string) (*Store, error) {
+	store, err := open(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("open index %s: %w", path, err)
+	}
+	return store, nil
+}
+
+func open(ctx context.Context, path string) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, path); err != nil {
+		return nil, err
+	}
+	// The write-ahead log lies beside the real file.
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return nil, err
+	}
+	writer, err := connect(path, 1, "immediate", "busy_timeout(20)", "synchronous(NORMAL)",
+		"cache_size(-24000)", "wal_autocheckpoint(16000)", "journal_size_limit(134217728)")
+	if err != nil {
+		return nil, err
+	}
+	readers, err := connect(path, 8, "deferred", "busy_timeout(30000)", "query_only(1)", "temp_store(MEMORY)")
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	return &Store{path, writer, readers}, nil
+}
+
+func connect(path string, connections int, lock string, pragmas ...string) (*sql.DB, error) {
+	query := url.Values{"_pragma": pragmas, "_txlock": {lock}}
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+// migrate holds a file lock, because goose has none for SQLite.
+func migrate(ctx context.Context, path string) error {
+	lock := flock.New(path + ".lock")
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(waiting, 5*time.Millisecond); err != nil {
+		return fmt.Errorf("lock: %w", err)
+	}
+	defer lock.Close()
+
+	db, err := connect(path, 1, "immediate", "busy_timeout(30000)", "journal_mode(WAL)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case stored > known:
+		return fmt.Errorf("its format %d is newer than format %d, which this Volno reads: upgrade Volno", stored, known)
+	case stored < known:
+		_, err = provider.Up(ctx)
+	}
+	return err
+}
+
+// Commit flushes the write-ahead log. Single writes skip that wait: they
+// survive the end of the process without it, though not a power cut.
+func (s *Store) Commit(context.Context, index.Collection) error {
+	log, err := os.Open(s.path + "-wal") // SQLite holds no lock on it that closing would drop
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err == nil {
+		err = errors.Join(log.Sync(), log.Close())
+	}
+	return s.explain(err)
+}
+
+// Ping checks that the file can be read.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := lastID(ctx, s.readers)
+	return s.explain(err)
+}
+
+// Close waits for the calls in progress.
+func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+
+func (s *Store) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("index %s: %w", s.path, err)
+}

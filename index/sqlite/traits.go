@@ -1,0 +1,133 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"volno/index"
+)
+
+// Filters and counts do not use SQL indexes, which step too slowly to count a
+// million titles and make every write touch more pages. They read 16 packed
+// bytes for each title: its traits.
+const (
+	traitsSize = 16
+	// blockTitles makes a block of traits fill one page.
+	blockTitles = 250
+	noDate      = math.MinInt64
+)
+
+type traits struct {
+	kind        int // zero where there is no title
+	releaseYear int
+	changed     int64 // state_date in Unix milliseconds, or noDate
+}
+
+func traitsAt(block []byte, slot int) traits {
+	packed := block[slot*traitsSize:][:traitsSize]
+	return traits{
+		kind:        int(binary.LittleEndian.Uint32(packed)),
+		releaseYear: int(int32(binary.LittleEndian.Uint32(packed[4:]))),
+		changed:     int64(binary.LittleEndian.Uint64(packed[8:])),
+	}
+}
+
+func (t traits) putAt(block []byte, slot int) {
+	packed := block[slot*traitsSize:]
+	binary.LittleEndian.PutUint32(packed, uint32(t.kind))
+	binary.LittleEndian.PutUint32(packed[4:], uint32(t.releaseYear))
+	binary.LittleEndian.PutUint64(packed[8:], uint64(t.changed))
+}
+
+// kind holds the fields in which titles differ little: a million have a few hundred kinds.
+type kind struct {
+	State     index.State `json:"state"`
+	Model     string      `json:"model,omitempty"`
+	Parent    bool        `json:"parent,omitzero"`
+	Libraries []string    `json:"libraries,omitempty"`
+	Licenses  []string    `json:"licenses,omitempty"`
+	Labels    []string    `json:"labels,omitempty"`
+}
+
+// kindOf returns the title's kind as it is stored.
+func kindOf(t *index.Title) string {
+	set := func(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
+	k := kind{t.CurrentState(), t.Model, t.IsParent(), set(t.Libraries), set(t.AssignedLicenses), set(t.Labels)}
+	text, _ := json.Marshal(&k, jsontext.AllowInvalidUTF8(true)) // strings always encode
+	return string(text)
+}
+
+// passes reports whether the kind meets those conditions of f that a kind decides.
+func (k *kind) passes(f index.Filter) bool {
+	holds := func(license string) bool { return slices.Contains(k.Licenses, license) }
+	return (len(f.States) == 0 || slices.Contains(f.States, k.State)) &&
+		!slices.Contains(f.NotStates, k.State) &&
+		(len(f.Models) == 0 || slices.Contains(f.Models, k.Model)) &&
+		(f.Library == "" || slices.Contains(k.Libraries, f.Library)) &&
+		(f.Label == "" || slices.Contains(k.Labels, f.Label)) &&
+		(len(f.Licenses) == 0 || slices.ContainsFunc(f.Licenses, holds)) &&
+		(!f.NoParents || !k.Parent) &&
+		(len(f.AnyOf) == 0 || slices.ContainsFunc(f.AnyOf, k.passes))
+}
+
+// readKinds returns every kind at the place of its id.
+func readKinds(ctx context.Context, q querier) ([]kind, error) {
+	var list []byte
+	err := eachRow(ctx, q, `SELECT '[{}' || coalesce(group_concat(',' || kind, '' ORDER BY id), '') || ']' FROM kinds`, nil, []any{&list}, func() {})
+	if err != nil {
+		return nil, err
+	}
+	var kinds []kind
+	return kinds, json.Unmarshal(list, &kinds)
+}
+
+// traitsWriter changes traits within one transaction, and writes each block once.
+type traitsWriter struct {
+	tx     *sql.Tx
+	kinds  map[string]int
+	blocks map[int][]byte
+}
+
+func (w *traitsWriter) set(ctx context.Context, id int, title *titleRow) error {
+	kindID, err := w.kindID(ctx, title.kind)
+	if err != nil {
+		return err
+	}
+	block := w.blocks[id/blockTitles]
+	if block == nil {
+		block = make([]byte, blockTitles*traitsSize)
+		var stored sql.RawBytes
+		err := eachRow(ctx, w.tx, `SELECT packed FROM traits WHERE block = ?`, []any{id / blockTitles}, []any{&stored}, func() { copy(block, stored) })
+		if err != nil {
+			return err
+		}
+		w.blocks[id/blockTitles] = block
+	}
+	traits{kindID, title.releaseYear, title.changed}.putAt(block, id%blockTitles)
+	return nil
+}
+
+func (w *traitsWriter) kindID(ctx context.Context, kind string) (id int, err error) {
+	id = w.kinds[kind]
+	for _, query := range []string{`SELECT id FROM kinds WHERE kind = ?`, `INSERT INTO kinds (kind) VALUES (?) RETURNING id`} {
+		if id == 0 && err == nil {
+			err = eachRow(ctx, w.tx, query, []any{kind}, []any{&id}, func() { w.kinds[kind] = id })
+		}
+	}
+	return id, err
+}
+
+func (w *traitsWriter) flush(run statements) error {
+	for number, block := range w.blocks {
+		if err := run.exec(`REPLACE INTO traits VALUES (?, ?)`, number, block); err != nil {
+			return err
+		}
+	}
+	return nil
+}

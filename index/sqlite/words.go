@@ -1,0 +1,74 @@
+package sqlite
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"volno/index"
+)
+
+// undecomposed spells the Latin letters that Unicode does not split into a letter and a mark.
+var undecomposed = map[rune]string{
+	'ł': "l", 'ø': "o", 'đ': "d", 'ð': "d", 'ħ': "h", 'ı': "i", 'ß': "ss", 'æ': "ae", 'œ': "oe", 'þ': "th",
+}
+
+// appendWords appends the letters and digits of text, in lower case and without
+// diacritics, with gap in the place of every other character.
+func appendWords(words []byte, text, gap string) []byte {
+	for _, r := range norm.NFKD.String(text) {
+		r = unicode.ToLower(r)
+		switch {
+		case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
+			words = append(words, byte(r))
+		case r < utf8.RuneSelf:
+			words = append(words, gap...)
+		case unicode.IsMark(r):
+		case undecomposed[r] != "":
+			words = append(words, undecomposed[r]...)
+		case unicode.IsLetter(r) || unicode.IsNumber(r):
+			words = utf8.AppendRune(words, r)
+		default:
+			words = append(words, gap...)
+		}
+	}
+	return words
+}
+
+// wordsOf returns what finds a title. An identifier is one word, whatever its
+// hyphens. The word index keeps no copy of this text and needs it again to
+// remove a title's words, so changing it takes a migration.
+func wordsOf(t *index.Title) string {
+	words := make([]byte, 0, 256)
+	add := func(gap string, texts ...string) {
+		for _, text := range texts {
+			words = append(appendWords(words, text, gap), ' ')
+		}
+	}
+	add(" ", t.Title)
+	if t.RootTitle != t.Title {
+		add(" ", t.RootTitle)
+	}
+	add(" ", t.AuthorNames...)
+	add(" ", t.Notes...)
+	add("", t.AuthorityIDs...)
+	for _, name := range slices.Sorted(maps.Keys(t.Identifiers)) {
+		add("", t.Identifiers[name]...)
+	}
+	return string(words)
+}
+
+// wordQuery returns the full-text query for all the words of text, or for the
+// identifier that they spell together.
+func wordQuery(text string) string {
+	words := strings.Fields(string(appendWords(nil, text, " ")))
+	query := `"` + strings.Join(words, `" "`) + `"`
+	if len(words) > 1 {
+		query = `(` + query + `) OR "` + strings.Join(words, "") + `"`
+	}
+	return query
+}

@@ -1,0 +1,191 @@
+package sqlite
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"slices"
+
+	"volno/index"
+)
+
+// row is a document as it is stored. One that is absent has version zero.
+type row struct {
+	parts
+	id      int // of a title
+	version int64
+}
+
+// titleRow is what is kept beside a title's document to find it by.
+type titleRow struct {
+	root, kind, words string
+	releaseYear       int
+	changed           int64
+}
+
+func describe(p parts) *titleRow {
+	t := parts{inputs: p.inputs, rest: p.rest}.document(0).Title() // a damaged title is found by what can be read
+	title := &titleRow{root: t.RootPID, kind: kindOf(t), words: wordsOf(t), releaseYear: t.ReleaseYear, changed: noDate}
+	if !t.StateDate.IsZero() {
+		title.changed = t.StateDate.UnixMilli()
+	}
+	return title
+}
+
+// change is a write with the document that it leads to.
+type change struct {
+	index.Write
+	after   parts
+	title   *titleRow
+	refusal error
+}
+
+// resolve works out the new document, given the stored one.
+func (ch *change) resolve(c index.Collection, before parts) {
+	if len(ch.Document) > 0 {
+		ch.after, ch.refusal = split(c, ch.Write, ch.Document)
+	} else {
+		ch.after, ch.refusal = before.patched(c, ch.Write)
+	}
+	if ch.refusal == nil && c == index.Titles {
+		ch.title = describe(ch.after)
+	}
+}
+
+func (ch *change) allowedOn(stored row) bool {
+	return ch.Version == index.Unconditional || ch.Version == stored.version ||
+		ch.Version == index.Absent && stored.version == 0
+}
+
+// Write applies the writes in one transaction.
+func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Write) ([]error, error) {
+	// What needs no stored document is done first, while another batch holds the lock.
+	changes := make([]change, len(writes))
+	keys := make([]string, len(writes))
+	for i, write := range writes {
+		keys[i], changes[i] = write.Key, change{Write: write, refusal: write.Check(c)}
+		if changes[i].refusal == nil && !changes[i].needsStored() {
+			changes[i].resolve(c, parts{})
+		}
+	}
+	results := make([]error, len(writes))
+	err := s.transact(ctx, func(tx *sql.Tx) error {
+		b, err := beginBatch(ctx, tx, c, keys)
+		if err != nil {
+			return err
+		}
+		for i := range changes {
+			if results[i], err = b.apply(ctx, changes[i]); err != nil {
+				return err
+			}
+		}
+		return b.finish()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+func (ch *change) needsStored() bool { return len(ch.Patch) > 0 && ch.Version != index.Absent }
+
+// batch is one transaction of writes to a collection.
+type batch struct {
+	statements
+	collection index.Collection
+	stored     map[string]row
+	lastID     int
+	traits     traitsWriter
+	words      []wordChange
+}
+
+type wordChange struct {
+	id            int
+	before, after string
+}
+
+func beginBatch(ctx context.Context, tx *sql.Tx, c index.Collection, keys []string) (b *batch, err error) {
+	b = &batch{
+		statements: newStatements(tx), collection: c, stored: map[string]row{},
+		traits: traitsWriter{tx, map[string]int{}, map[int][]byte{}},
+	}
+	if b.lastID, err = lastID(ctx, tx); err != nil {
+		return nil, err
+	}
+	return b, readByKey(ctx, tx, c, index.Whole, keys, func(place int, r row) {
+		r.parts = parts{bytes.Clone(r.inputs), bytes.Clone(r.rest), bytes.Clone(r.mods)}
+		b.stored[keys[place]] = r
+	})
+}
+
+func (b *batch) apply(ctx context.Context, ch change) (result, err error) {
+	before := b.stored[ch.Key]
+	if ch.refusal == nil && !ch.allowedOn(before) {
+		return index.ErrConflict, nil
+	}
+	if ch.refusal == nil && ch.needsStored() {
+		ch.resolve(b.collection, before.parts)
+	}
+	if ch.refusal != nil {
+		return ch.refusal, nil //nolint:nilerr // a refusal costs one document, not the batch
+	}
+	after := row{ch.after, before.id, before.version + 1}
+	switch {
+	case b.collection != index.Titles:
+		err = b.exec(`REPLACE INTO documents VALUES (?, ?, ?, ?)`, string(b.collection), ch.Key, after.version, after.rest)
+	case before.version == 0:
+		b.lastID++
+		after.id = b.lastID
+		err = b.insertTitle(ctx, ch, after)
+	default:
+		err = b.updateTitle(ctx, ch, before, after)
+	}
+	b.stored[ch.Key] = after
+	return nil, err
+}
+
+func (b *batch) insertTitle(ctx context.Context, ch change, r row) error {
+	if err := b.exec(`INSERT INTO titles VALUES (?, ?, ?, ?, ?)`, r.id, ch.Key, ch.title.root, r.version, r.inputs); err != nil {
+		return err
+	}
+	if err := b.exec(`INSERT INTO details VALUES (?, ?, ?)`, r.id, r.rest, r.mods); err != nil {
+		return err
+	}
+	b.words = append(b.words, wordChange{id: r.id, after: ch.title.words})
+	return b.traits.set(ctx, r.id, ch.title)
+}
+
+func (b *batch) updateTitle(ctx context.Context, ch change, before, r row) error {
+	if err := b.exec(`UPDATE titles SET root = ?, version = ?, inputs = ? WHERE id = ?`, ch.title.root, r.version, r.inputs, r.id); err != nil {
+		return err
+	}
+	if !bytes.Equal(before.rest, r.rest) || !bytes.Equal(before.mods, r.mods) {
+		if err := b.exec(`UPDATE details SET rest = ?, mods = ? WHERE id = ?`, r.rest, r.mods, r.id); err != nil {
+			return err
+		}
+	}
+	if was := describe(before.parts).words; was != ch.title.words {
+		b.words = append(b.words, wordChange{r.id, was, ch.title.words})
+	}
+	return b.traits.set(ctx, r.id, ch.title)
+}
+
+// finish writes the words last and in order of id: the word index starts a new
+// segment whenever an id goes down or another statement comes between.
+func (b *batch) finish() error {
+	if err := b.traits.flush(b.statements); err != nil {
+		return err
+	}
+	slices.SortStableFunc(b.words, func(x, y wordChange) int { return x.id - y.id })
+	for _, w := range b.words {
+		if w.before != "" {
+			if err := b.exec(`INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)`, w.id, w.before); err != nil {
+				return err
+			}
+		}
+		if err := b.exec(`INSERT INTO words (rowid, text) VALUES (?, ?)`, w.id, w.after); err != nil {
+			return err
+		}
+	}
+	return nil
+}
