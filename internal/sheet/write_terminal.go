@@ -1,0 +1,52 @@
+package sheet
+
+import (
+	"bufio"
+	"io"
+	"strings"
+	"text/tabwriter"
+)
+
+// Print lets fill write tables for a terminal, each aligned under its name.
+// A column's Width, if set, is where its text is cut short.
+func Print(out io.Writer, fill func(Writer) error) error {
+	buffered := bufio.NewWriter(out)
+	w := &terminalWriter{out: tabwriter.NewWriter(buffered, 0, 0, 2, ' ', 0)}
+	if err := fill(w); err != nil {
+		return err
+	}
+	if err := w.out.Flush(); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+type terminalWriter struct {
+	out     *tabwriter.Writer
+	columns []Column
+}
+
+func (w *terminalWriter) Table(name string, columns []Column) error {
+	w.columns = columns
+	if _, err := io.WriteString(w.out, "\n"+Printable(name)+"\n"); err != nil {
+		return err
+	}
+	return w.Row(headings(columns)...)
+}
+
+func (w *terminalWriter) Row(cells ...any) error {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		if cell == nil {
+			continue
+		}
+		texts[i] = Printable(asText(cell))
+		if width := w.columns[i].Width; width > 0 && len(texts[i]) > width {
+			if runes := []rune(texts[i]); len(runes) > width {
+				texts[i] = string(runes[:width-1]) + "…"
+			}
+		}
+	}
+	_, err := io.WriteString(w.out, "  "+strings.Join(texts, "\t")+"\n")
+	return err
+}
