@@ -1,0 +1,113 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"volno/index"
+	"volno/index/indextest"
+	"volno/report"
+	"volno/workflow"
+)
+
+var (
+	rules = workflow.DefaultRules
+	now   = time.Date(2027, 6, 1, 12, 0, 0, 0, time.UTC)
+)
+
+const (
+	capek     = `{"id":"capek","full":"Čapek, Karel","role":["aut"],"year_death":"1938"}`
+	printer   = `{"id":"printer","full":"Tiskař, Jan","role":["prt"],"year_death":"1990"}`
+	lada      = `{"id":"lada","full":"Lada, Josef","role":["ill"],"year_death":"1957"}`
+	undatable = `{"id":"x","full":"Novák, Jan"}`
+)
+
+func book(pid string, issued int, state index.State, people ...string) *index.Title {
+	return &index.Title{
+		PID: pid, RootPID: pid, Title: "Book " + pid, RootTitle: "Book " + pid, Model: index.Monograph,
+		Libraries: []string{"mzk"}, IssuedYear: issued, State: state, AuthorsKramerius: people,
+	}
+}
+
+func with(t *index.Title, change func(*index.Title)) *index.Title {
+	change(t)
+	return t
+}
+
+func printed(t *testing.T, e report.Explanation) string {
+	var text strings.Builder
+	if err := e.Print(&text); err != nil {
+		t.Fatal(err)
+	}
+	return text.String()
+}
+
+func TestExplanationInWords(t *testing.T) {
+	for name, c := range map[string]struct {
+		title      *index.Title
+		want       []string
+		confirming bool
+	}{
+		"only needs confirming": {book("a", 1930, index.ToControl, capek, printer), []string{
+			"not open before 1 January 2040", "is presumed", "release year becomes 2009", "1930 + 110 = 2040",
+			"Tiskař, Jan: died 1990, role prt, from the catalogue; does not count", "opens on 1 January 2040"}, true},
+		"a recent edition": {book("a", 1990, index.NoncontrolledPrivate, capek), []string{"release year becomes 2041"}, true},
+		"a recent death":   {book("a", 1930, index.ToControl, capek, lada), []string{"1957 + 71 = 2028"}, false},
+		"an unknown death": {book("a", 1930, index.ToControl, capek, undatable), []string{"Novák, Jan: no death year, no role"}, false},
+		"determined": {with(book("a", 193, index.ToControl), func(t *index.Title) { t.CorrectedYear, t.DeathYear = 1930, 1938 }), []string{
+			"is determined", "193, from the catalogue; does not count, since a curator corrected it", "1938, from a curator",
+			"set the state to NONCONTROLLED_PUBLIC", "add the licence public"}, false},
+		"no year":    {book("a", 0, ""), []string{"year of issue is unknown", "set the state to TO_CONTROL"}, false},
+		"unreadable": {book("a", 1800, "", "{"), []string{"contributors cannot be read"}, false},
+		"decided":    {book("a", 1930, index.ControlledPrivate, capek), []string{"Only a curator changes", "review on 1 January 2040"}, false},
+		"damaged":    {index.Document(`{"pid":"a","last_year_death":"soon"}`).Title(), []string{"damaged (field last_year_death"}, false},
+		"hostile":    {with(book("a", 1800, ""), func(t *index.Title) { t.Title = "x\x1b[2J\n%d" }), []string{"x�[2J %d\n"}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.title.Version = 1
+			e := report.Explain(rules, c.title, workflow.At(now))
+			text := printed(t, e)
+			for _, want := range c.want {
+				if !strings.Contains(text, want) {
+					t.Errorf("no %q in:\n%s", want, text)
+				}
+			}
+			if e.OnlyNeedsConfirming != c.confirming || strings.Contains(text, "only needs to confirm") != c.confirming {
+				t.Errorf("only needs confirming is not %v:\n%s", c.confirming, text)
+			}
+			english, czech := e.Words(report.English), e.Words(report.Czech)
+			for i, section := range czech.Sections {
+				if section.Heading == english.Sections[i].Heading {
+					t.Errorf("%q is not translated", section.Heading)
+				}
+				for _, line := range section.Lines {
+					text += line.Text
+				}
+			}
+			if text += strings.Join(czech.Summary, " "); strings.Contains(text, "%!") {
+				t.Errorf("a sentence and its values disagree:\n%s", text)
+			}
+		})
+	}
+}
+
+func TestExplainStoredReadsPartsAndContracts(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		inSet := func(t *index.Title) { t.RootPID = "set" }
+		indextest.Put(t, ix,
+			with(book("set", 1900, index.ParentClosed), func(t *index.Title) { t.Identifiers = map[string][]string{"ccnb": {"cnb1"}} }),
+			with(book("old", 1800, index.ToControl), inSet), with(book("new", 1950, index.Imported), inSet))
+		indextest.PutContracts(t, ix, index.Contract{Filename: "c.pdf", CCNB: []string{"CNB1"}, Licenses: []string{"mzk_dnnt"}})
+		e, err := report.ExplainStored(t.Context(), ix, rules, indextest.Get(t, ix, "set"), now)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text := printed(t, e)
+		for _, want := range []string{"2, with 1 waiting", "set the state to PARENT_OPEN", "add the licence mzk_dnnt", "Contracts: c.pdf"} {
+			if !strings.Contains(text, want) {
+				t.Errorf("no %q in:\n%s", want, text)
+			}
+		}
+	})
+}
