@@ -21,11 +21,19 @@ var (
 	ErrNotCuratorState = errors.New("not a state that a curator can give")
 )
 
+// CheckCuratorState returns an error unless a curator can give this state.
+func CheckCuratorState(state index.State) error {
+	if !slices.Contains(CuratorStates, state) {
+		return fmt.Errorf("%q is %w; use one of %v", state, ErrNotCuratorState, CuratorStates)
+	}
+	return nil
+}
+
 // Decide writes a curator's decision into the title, with the release year
 // that it was made under, so that the curator is not asked again.
 func (r Rules) Decide(t *index.Title, state index.State, user, reason string, now time.Time) error {
-	if !slices.Contains(CuratorStates, state) {
-		return fmt.Errorf("%q is %w; use one of %v", state, ErrNotCuratorState, CuratorStates)
+	if err := CheckCuratorState(state); err != nil {
+		return err
 	}
 	if t.IsParent() {
 		return ErrParent

@@ -30,8 +30,8 @@ const (
 	Presumed  Rule = "presumed"
 )
 
-// earliestYear is the first year that is not taken for a typo or a misreading.
-const earliestYear = 1000
+// EarliestYear is the first year that is not taken for a typo or a misreading.
+const EarliestYear = 1000
 
 // Release is the first year in which a title may be open, and how it came
 // about. A year of zero is unknown, or does not apply.
@@ -101,7 +101,7 @@ func (r Rules) onsiteTerm() int { return r.OnsiteYear + 1 }
 // OnlyNeedsConfirming reports whether the catalogue gives a death for everyone
 // who counts, and the title would be due in year if a curator confirmed the last.
 func (r Rules) OnlyNeedsConfirming(release Release, year int) bool {
-	if release.Rule != Presumed || release.Unreadable != nil || release.Catalogued < earliestYear || release.Due(year) {
+	if release.Rule != Presumed || release.Unreadable != nil || release.Catalogued < EarliestYear || release.Due(year) {
 		return false
 	}
 	for i := range release.Contributors {
@@ -113,7 +113,7 @@ func (r Rules) OnlyNeedsConfirming(release Release, year int) bool {
 }
 
 func known(year int) int {
-	if year < earliestYear {
+	if year < EarliestYear {
 		return 0
 	}
 	return year

@@ -1,0 +1,99 @@
+package updater
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"volno/index"
+)
+
+// Recalculate judges titles afresh, and then the roots of those whose state
+// changed. It returns a result for each distinct pid in order, then one for each
+// such root. Searches see the changes when it returns.
+func (u *Updater) Recalculate(ctx context.Context, pids []string) ([]Result, error) {
+	defer u.Metrics.timeRun("recalculation", time.Now())
+	return u.revise(ctx, pids, func(*index.Title) error { return nil })
+}
+
+// errPartsFirst puts a parent off until its parts are written.
+var errPartsFirst = errors.New("not judged: its parts could not be written first")
+
+// revise lets change alter each title, and applies the rules in the same write.
+func (u *Updater) revise(ctx context.Context, pids []string, change func(*index.Title) error) ([]Result, error) {
+	decide := func(t *index.Title, partWaiting bool) error {
+		if !t.Exists() {
+			return index.ErrNotFound
+		}
+		if err := change(t); err != nil {
+			return err
+		}
+		u.judge(t, nil, partWaiting)
+		return nil
+	}
+	r := revision{updater: u, position: map[string]int{}}
+
+	parts, err := u.Index.ModifyTitles(ctx, pids, func(t *index.Title) error {
+		if t.IsParent() {
+			return errPartsFirst
+		}
+		return decide(t, false)
+	})
+	for _, m := range parts {
+		r.record(m)
+	}
+	// Even with nothing written: the caller's own edit may not be visible yet.
+	if err := errors.Join(err, u.commit(ctx)); err != nil {
+		return r.results, err
+	}
+
+	r.wrote = false
+	for judged := map[string]bool{}; len(r.next) > 0 && err == nil; {
+		var parents []string
+		for _, pid := range r.next {
+			if !judged[pid] {
+				judged[pid], parents = true, append(parents, pid)
+			}
+		}
+		r.next = nil
+		err = u.modifyParents(ctx, parents, decide, r.record)
+	}
+	if r.wrote {
+		err = errors.Join(err, u.commit(ctx))
+	}
+	return r.results, err
+}
+
+// revision gathers one result for each title, and the parents still to judge.
+type revision struct {
+	updater  *Updater
+	results  []Result
+	position map[string]int
+	next     []string
+	wrote    bool
+}
+
+func (r *revision) record(m index.Modification) {
+	result := resultOf(m)
+	switch {
+	case errors.Is(m.Err, errPartsFirst):
+		r.next = append(r.next, result.PID)
+	case result.PreviousState != result.NewState && m.After.IsPart():
+		r.next = append(r.next, m.After.RootPID)
+		fallthrough
+	default:
+		r.updater.Metrics.count(m)
+	}
+	r.wrote = r.wrote || m.Written
+
+	i, seen := r.position[result.PID]
+	switch {
+	case !seen:
+		r.position[result.PID] = len(r.results)
+		r.results = append(r.results, result)
+	case r.results[i].Status == Updated && m.Err == nil:
+		r.results[i].NewState = result.NewState
+	default:
+		r.results[i] = result
+	}
+}
