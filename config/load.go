@@ -42,6 +42,9 @@ func Load(home, file string, environ []string) (*Config, error) {
 	return config, nil
 }
 
+// FileToEdit returns the config file, or where one would be looked for.
+func (c *Config) FileToEdit() string { return cmp.Or(c.File, c.Path(yamlName)) }
+
 func (c *Config) sources() string {
 	if c.File == "" {
 		return "the environment"

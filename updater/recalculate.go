@@ -21,17 +21,19 @@ var errPartsFirst = errors.New("not judged: its parts could not be written first
 
 // revise lets change alter each title, and applies the rules in the same write.
 func (u *Updater) revise(ctx context.Context, pids []string, change func(*index.Title) error) ([]Result, error) {
+	r := revision{updater: u, position: map[string]int{}}
 	decide := func(t *index.Title, partWaiting bool) error {
 		if !t.Exists() {
 			return index.ErrNotFound
 		}
-		if err := change(t); err != nil {
-			return err
+		if !r.updated(t.PID) { // a parent is judged more than once, but changed once
+			if err := change(t); err != nil {
+				return err
+			}
 		}
 		u.judge(t, nil, partWaiting)
 		return nil
 	}
-	r := revision{updater: u, position: map[string]int{}}
 
 	parts, err := u.Index.ModifyTitles(ctx, pids, func(t *index.Title) error {
 		if t.IsParent() {
@@ -73,6 +75,11 @@ type revision struct {
 	wrote    bool
 }
 
+func (r *revision) updated(pid string) bool {
+	i, seen := r.position[pid]
+	return seen && r.results[i].Status == Updated
+}
+
 func (r *revision) record(m index.Modification) {
 	result := resultOf(m)
 	switch {
@@ -91,7 +98,7 @@ func (r *revision) record(m index.Modification) {
 	case !seen:
 		r.position[result.PID] = len(r.results)
 		r.results = append(r.results, result)
-	case r.results[i].Status == Updated && m.Err == nil:
+	case r.updated(result.PID) && m.Err == nil:
 		r.results[i].NewState = result.NewState
 	default:
 		r.results[i] = result

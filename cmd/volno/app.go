@@ -17,6 +17,7 @@ import (
 	"volno/config"
 	"volno/index"
 	"volno/internal/progress"
+	"volno/updater"
 )
 
 // app holds what the commands of one process share.
@@ -29,7 +30,8 @@ type app struct {
 	// config is set by loadConfig.
 	config *config.Config
 
-	index lazy[index.Index]
+	index   lazy[index.Index]
+	updater lazy[*updater.Updater]
 
 	mu      sync.Mutex
 	closers []io.Closer

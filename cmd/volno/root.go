@@ -35,7 +35,7 @@ func newRootCommand(a *app) *cobra.Command {
 	flags.StringVar(&a.configFlag, "config", "", "config `file` (default config.yaml or app.conf in the home folder)")
 
 	root.AddGroup(&cobra.Group{ID: modesGroup, Title: "Modes:"}, &cobra.Group{ID: toolsGroup, Title: "Tools:"})
-	root.AddCommand(newVersionCommand(a))
+	root.AddCommand(newHarvesterCommand(a), newUpdaterCommand(a), newUpdaterOnceCommand(a), newAllCommand(a), newVersionCommand(a))
 	root.AddCommand(schedulingCommands(a)...)
 	root.AddCommand(librarianCommands(a)...)
 	root.AddCommand(demoCommands(a)...)

@@ -2,8 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"log/slog"
+
+	"volno/updater"
 )
 
 // work is a piece of Volno's own work. It stops when ctx ends, and its summary,
@@ -26,6 +27,32 @@ func (a *app) builtins() map[string]work {
 	}
 }
 
-func (a *app) updateWork(context.Context, *slog.Logger) (any, error) {
-	return nil, errors.ErrUnsupported
+// openUpdater returns the process's one updater.
+func (a *app) openUpdater(ctx context.Context) (*updater.Updater, error) {
+	return a.updater.get(func() (*updater.Updater, error) {
+		ix, err := a.openIndex(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &updater.Updater{
+			Index: ix, Rules: a.config.Rules(), Now: a.config.Now, Log: a.log, Metrics: updater.NewMetrics(a.metrics),
+		}, nil
+	})
+}
+
+func (a *app) updateWork(ctx context.Context, log *slog.Logger) (any, error) {
+	return a.fullUpdate(ctx, log)
+}
+
+func (a *app) fullUpdate(ctx context.Context, log *slog.Logger) (updater.Summary, error) {
+	shared, err := a.openUpdater(ctx)
+	if err != nil {
+		return updater.Summary{}, err
+	}
+	u := *shared
+	u.Log = log
+	log.Info("full update started")
+	summary, err := u.FullUpdate(ctx, updater.FullOptions{Progress: a.progress(log)})
+	log.Info("full update ended", "", summary)
+	return summary, err
 }

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"net"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/spf13/cobra"
+
+	"volno/internal/secret"
+	"volno/internalapi"
+)
+
+// tokenFile holds the endpoint's token when the config has none.
+const tokenFile = "workflow-update.token"
+
+func newUpdaterCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "updater",
+		Short:   "Rejudge single titles on request, and serve the feed if feed.listen is set",
+		GroupID: modesGroup,
+		Args:    cobra.NoArgs,
+		PreRunE: a.loadConfig,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			services, err := a.updaterServices(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return runServices(cmd.Context(), services...)
+		},
+	}
+}
+
+func (a *app) updaterServices(ctx context.Context) ([]service, error) {
+	u, err := a.openUpdater(ctx)
+	if err != nil {
+		return nil, err
+	}
+	token, err := a.endpointToken()
+	if err != nil {
+		return nil, err
+	}
+	queue := internalapi.NewQueue(u.Recalculate, a.log)
+	a.metrics.MustRegister(prometheus.NewGaugeFunc(
+		prometheus.GaugeOpts{Name: "volno_recalculation_queue_depth", Help: "Requests that wait for the worker."},
+		func() float64 { return float64(queue.Depth()) },
+	))
+
+	settings := a.config.WorkflowUpdate
+	router := a.monitoring(u.Index.Ping)
+	router.Handle(internalapi.Path, internalapi.Endpoint{
+		Queue: queue, Token: token, MaxPIDs: settings.MaxBatchSize,
+		Patience: time.Duration(settings.ResponseTimeoutSeconds) * time.Second,
+	})
+	endpoint, err := a.serve("workflowUpdate.port", net.JoinHostPort(settings.Host, strconv.Itoa(settings.Port)), router)
+	if err != nil {
+		return nil, err
+	}
+	return []service{queue.Run, endpoint}, nil
+}
+
+// endpointToken is never blank: there is no way to turn the check off.
+func (a *app) endpointToken() (string, error) {
+	if token := strings.TrimSpace(a.config.WorkflowUpdate.Token); token != "" {
+		return token, nil
+	}
+	path := a.config.Path(tokenFile)
+	token, err := secret.LoadOrCreate(path)
+	if err == nil {
+		a.log.Info("workflowUpdate.token is not set, so callers need the token in this file", "path", path)
+	}
+	return token, err
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"volno/updater"
+)
+
+type updaterOnceOptions struct {
+	dryRun, json bool
+}
+
+func newUpdaterOnceCommand(a *app) *cobra.Command {
+	var options updaterOnceOptions
+	cmd := &cobra.Command{
+		Use:     "updater-once",
+		Short:   "Judge every title once, print a summary and exit",
+		GroupID: modesGroup,
+		Args:    cobra.NoArgs,
+		PreRunE: a.loadConfig,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runUpdaterOnce(cmd.Context(), options) },
+	}
+	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "list the changes, and write nothing")
+	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) runUpdaterOnce(ctx context.Context, options updaterOnceOptions) error {
+	u, err := a.openUpdater(ctx)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(a.stdout)
+	printer := updatePrinter{out: out, json: options.json}
+
+	var summary updater.Summary
+	if options.dryRun {
+		summary, err = u.DryRun().FullUpdate(ctx, updater.FullOptions{Progress: a.progress(a.log), Changed: printer.change})
+	} else {
+		_, err = a.recorded(updateJob, func(ctx context.Context, log *slog.Logger) (_ any, err error) {
+			summary, err = a.fullUpdate(ctx, log)
+			return summary, err
+		})(ctx, a.log)
+	}
+	if err == nil || summary.Seen > 0 {
+		printer.summary(summary)
+	}
+	return errors.Join(err, out.Flush())
+}
