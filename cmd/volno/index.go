@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"volno/index"
+	"volno/index/solr"
 	"volno/index/sqlite"
 )
 
@@ -22,7 +22,11 @@ func (a *app) openIndex(ctx context.Context) (index.Index, error) {
 
 func (a *app) openStore(ctx context.Context) (index.Store, error) {
 	if a.config.Solr.URL != "" {
-		return nil, errors.ErrUnsupported
+		return a.solrStore()
 	}
 	return sqlite.Open(ctx, a.config.Path(sqlite.FileName))
+}
+
+func (a *app) solrStore() (*solr.Store, error) {
+	return solr.New(a.config.Solr.URL, solr.Options{CorePrefix: a.config.Solr.CorePrefix, Log: a.log})
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"volno/index"
+	"volno/index/solr/solrtest"
 	"volno/index/sqlite"
 )
 
@@ -32,6 +33,7 @@ func SQLiteAt(t testing.TB, path string) index.Index {
 func OnEachStore(t *testing.T, test func(t *testing.T, ix index.Index)) {
 	t.Helper()
 	t.Run("sqlite", func(t *testing.T) { test(t, SQLite(t)) })
+	t.Run("solr", func(t *testing.T) { test(t, solrtest.New(t).Index) })
 }
 
 // Put stores the titles as they are, in the place of any with the same pids, and commits.

@@ -91,7 +91,7 @@ func testOtherCollections(t *testing.T, ix index.Index) {
 	same(t, "contracts", contracts, []index.Contract{want})
 }
 
-// testScan has more titles than a page of any store.
+// testScan has several pages of whole titles in any store.
 func testScan(t *testing.T, ix index.Index) {
 	var titles []*index.Title
 	var pids []string
@@ -105,7 +105,10 @@ func testScan(t *testing.T, ix index.Index) {
 	Put(t, ix, titles...)
 	slices.Sort(pids)
 
-	for _, scan := range []index.Scan{{}, {Parallel: true, View: index.RuleInputs}, {Filter: index.Filter{RootPIDs: pids}}} {
+	for _, scan := range []index.Scan{
+		{View: index.Whole}, {Parallel: true, View: index.Whole}, {Parallel: true, View: index.RuleInputs},
+		{Filter: index.Filter{RootPIDs: pids}}, {Parallel: true, Filter: index.Filter{RootPIDs: pids}},
+	} {
 		scan.Collection = index.Titles
 		var lock sync.Mutex
 		var seen []string
@@ -142,12 +145,12 @@ func testWords(t *testing.T, ix index.Index) {
 		&index.Title{PID: newts, Title: "Válka s Mloky", AuthorNames: []string{"Čapek, Karel"},
 			Identifiers: map[string][]string{"ccnb": {"cnb000123456"}, "isbn": {"80-7203-123-X"}}},
 		&index.Title{PID: granny, Title: "Babička", RootTitle: "Sebrané spisy", AuthorNames: []string{"Němcová, Božena"}, Notes: []string{"ověřil Karel"}},
-		&index.Title{PID: sea, Title: "Łódź a Война", AuthorNames: []string{"Mařák, Tomáš"}},
+		&index.Title{PID: sea, Title: "Łódź a Война českých měst", AuthorNames: []string{"Mařák, Tomáš", "Kovač, Zdeněk"}},
 	)
 	for words, want := range map[string][]string{
 		"válka": {newts}, "VALKA mloky": {newts}, "mloky čapek": {newts}, "Capek, Karel": {newts}, "karel": {newts, granny},
 		"babicka": {granny}, "sebrane spisy": {granny}, "němcová božena": {granny}, "nemcova bozena": {granny}, "overil": {granny},
-		"lodz": {sea}, "война": {sea}, "marak tomas": {sea}, "Babic\u030cka": {granny},
+		"lodz": {sea}, "ceskych mest": {sea}, "zdenek kovac": {sea}, "война": {sea}, "marak tomas": {sea}, "Babic\u030cka": {granny},
 		newts: {newts}, " " + granny + " ": {granny}, newts[len("uuid:"):]: {newts}, "cnb000123456": {newts}, "80-7203-123-X": {newts},
 		"válka babička": nil, "válka OR babička": nil, "*": nil, "title:válka": nil, "  ": {newts, granny, sea},
 	} {

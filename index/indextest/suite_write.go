@@ -49,6 +49,11 @@ func testRoundTrip(t *testing.T, ix index.Index) {
 		page, err := ix.Search(t.Context(), index.Search{View: view, Limit: 1})
 		must(t, err)
 		same(t, "inputs", valuesOf(page.Titles()[0], fields), valuesOf(want, fields))
+		must(t, ix.EachTitle(t.Context(), index.Filter{}, view, func(got *index.Title) error {
+			same(t, "scanned inputs", valuesOf(got, fields), valuesOf(want, fields))
+			same(t, "scanned version", got.Version, record.Version)
+			return nil
+		}))
 	}
 }
 

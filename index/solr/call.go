@@ -1,0 +1,152 @@
+package solr
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+)
+
+const (
+	// firstPatience applies until Solr has answered once, as the URL may be wrong.
+	firstPatience = 20 * time.Second
+	// faultTries bounds the tries while Solr is up and fails, as with a full disk.
+	faultTries = 7
+)
+
+// request is a call below the base URL. Without a body, params are posted as a
+// form, which has no limit of length.
+type request struct {
+	path        string
+	params      url.Values
+	body        []byte
+	contentType string // of body; JSON by default
+	get         bool
+	// wantsDocuments makes a reply without a list of documents an error.
+	wantsDocuments bool
+}
+
+// statusError is an answer other than 200.
+type statusError struct {
+	status  int
+	message string
+}
+
+func (e *statusError) Error() string {
+	hint := map[int]string{
+		http.StatusUnauthorized: "; check the user and password in solr.url",
+		http.StatusForbidden:    "; check the rights of the user in solr.url",
+		http.StatusNotFound:     "; check solr.url, or make the cores with `volno solr install`",
+	}[e.status]
+	return fmt.Sprintf("%d %.600s%s", e.status, cmp.Or(e.message, http.StatusText(e.status)), hint)
+}
+
+func statusOf(err error) int {
+	if failure, ok := errors.AsType[*statusError](err); ok {
+		return failure.status
+	}
+	return 0
+}
+
+var (
+	errTooLarge = errors.New("the reply is too large")
+	errNotSolr  = errors.New("the reply is not what Solr sends")
+)
+
+// call tries a request until it succeeds, fails for good, or patience runs out.
+// The reply is never nil, since a refused write still says what was applied.
+func (s *Store) call(ctx context.Context, r request) (*reply, error) {
+	var since time.Time
+	faults, away := 0, false
+	for wait := 100 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
+		answer, err := s.try(ctx, r)
+		answer.repeated = !since.IsZero()
+		if err == nil || ctx.Err() != nil {
+			return answer, err
+		}
+		patience := s.Patience
+		if !s.reached.Load() {
+			patience = min(patience, firstPatience)
+		}
+		_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
+		switch status := statusOf(err); {
+		case badCertificate, errors.Is(err, errTooLarge):
+			return answer, err
+		case status == 0 && !errors.Is(err, errNotSolr), status > 500, status == http.StatusTooManyRequests, status == http.StatusRequestTimeout:
+			faults, away = 0, true
+		case status == http.StatusNotFound && away: // Solr listens before it has its cores
+		case status == 0, status == 500, status == http.StatusNotFound && s.reached.Load():
+			faults++
+		default:
+			return answer, err
+		}
+		if since.IsZero() {
+			since = time.Now()
+			s.Log.Warn("Solr failed; trying again", "for", patience, "cause", err)
+		}
+		if faults >= faultTries || time.Since(since) >= patience {
+			return answer, err
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return answer, fmt.Errorf("%w while waiting for %w", ctx.Err(), err)
+		}
+	}
+}
+
+func (s *Store) try(ctx context.Context, r request) (*reply, error) {
+	answer := new(reply)
+	if err := s.exchange(ctx, r, answer); err != nil {
+		if failure, ok := errors.AsType[*url.Error](err); ok {
+			err = failure.Err
+		}
+		return answer, fmt.Errorf("solr %s/%s: %w", s.base, r.path, err)
+	}
+	s.reached.Store(true)
+	return answer, nil
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (s *Store) exchange(ctx context.Context, r request, answer *reply) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("no whole reply within %v", s.Timeout))
+	defer cancel()
+	// These override what a core's own defaults may say. Solr would expand ${…} in any value.
+	params := url.Values{"wt": {"json"}, "json.nl": {"flat"}, "indent": {"false"}, "omitHeader": {"false"}, "echoParams": {"none"}, "expandMacros": {"false"}}
+	maps.Copy(params, r.params)
+	call, method := s.client.R().SetContext(ctx), http.MethodPost
+	switch {
+	case r.get:
+		method = http.MethodGet
+		call.SetQueryParamsFromValues(params)
+	case r.body != nil:
+		call.SetQueryParamsFromValues(params).SetHeader("Content-Type", cmp.Or(r.contentType, "application/json")).SetBody(r.body)
+	default:
+		call.SetFormDataFromValues(params)
+	}
+	response, err := call.Execute(method, s.base+"/"+r.path)
+	if err != nil {
+		return err
+	}
+	defer response.RawBody().Close()
+
+	text := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(text)
+	text.Reset()
+	if size, err := text.ReadFrom(io.LimitReader(response.RawBody(), s.MaxReplyBytes+1)); err != nil {
+		return err
+	} else if size > s.MaxReplyBytes {
+		*text = bytes.Buffer{}
+		return fmt.Errorf("%w: over %d MiB", errTooLarge, s.MaxReplyBytes>>20)
+	}
+	return answer.read(response.StatusCode(), text.Bytes(), r.wantsDocuments)
+}

@@ -1,0 +1,60 @@
+package solr
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"volno/index"
+)
+
+// pageSize is how many documents of a view one reply carries: a few megabytes.
+func pageSize(c index.Collection, view index.View) int {
+	switch {
+	case c != index.Titles:
+		return 5000
+	case view == index.Whole:
+		return 500
+	case view == index.Record:
+		return 2000
+	default:
+		return 5000
+	}
+}
+
+func fieldsOf(c index.Collection, view index.View) []string {
+	var fields []string
+	switch {
+	case c != index.Titles, view == index.Whole:
+		fields = []string{"*"}
+	case view == index.RuleInputs:
+		fields = index.RuleFields
+	case view == index.ContractInputs:
+		fields = slices.Concat(index.RuleFields, index.ContractFields)
+	default:
+		fields = index.Without(c.Fields(), "biblio_mods")
+	}
+	return index.With(fields, "_version_")
+}
+
+// Get implements index.Store with Solr's real-time get.
+func (s *Store) Get(ctx context.Context, c index.Collection, view index.View, keys []string) ([]index.Document, error) {
+	return s.get(ctx, c, fieldsOf(c, view), keys, min(pageSize(c, view), 1000))
+}
+
+func (s *Store) get(ctx context.Context, c index.Collection, fields, keys []string, atOnce int) ([]index.Document, error) {
+	keys = slices.Compact(slices.Sorted(slices.Values(index.Without(keys, ""))))
+	var documents []index.Document
+	for batch := range slices.Chunk(keys, atOnce) {
+		// Each id is taken as it is, whereas ids has a syntax. An empty ids only
+		// makes the reply a list, however few keys there are.
+		params := url.Values{"id": batch, "ids": {""}, "fl": {strings.Join(fields, ",")}, "shards.tolerant": {"false"}}
+		reply, err := s.call(ctx, request{path: s.Core(c) + "/get", params: params, wantsDocuments: true})
+		if err != nil {
+			return nil, err
+		}
+		documents = append(documents, reply.documents()...)
+	}
+	return documents, nil
+}

@@ -1,0 +1,109 @@
+package solr
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"volno/index"
+)
+
+// reply holds the parts of Solr's answers that the store reads.
+type reply struct {
+	Header *struct {
+		// PartialResults is true, or the text "omitted".
+		PartialResults any   `json:"partialResults"`
+		ZKConnected    *bool `json:"zkConnected"`
+	} `json:"responseHeader"`
+	Error *struct {
+		Message string `json:"msg"`
+	} `json:"error"`
+	Response *struct {
+		Found     int              `json:"numFound"`
+		Documents []jsontext.Value `json:"docs"`
+	} `json:"response"`
+	Adds   pairs            `json:"adds"`
+	Terms  map[string]pairs `json:"terms"`
+	Facets struct {
+		Fields map[string]pairs `json:"facet_fields"`
+	} `json:"facet_counts"`
+	Schema      *schema           `json:"schema"`
+	Mode        string            `json:"mode"`
+	Collections []string          `json:"collections"`
+	ConfigSets  []string          `json:"configSets"`
+	Aliases     map[string]string `json:"aliases"`
+
+	// repeated says that an earlier try may have had its effect too.
+	repeated bool
+}
+
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+func (r *reply) read(status int, text []byte, wantsDocuments bool) error {
+	err := json.Unmarshal(text, r, lenient)
+	switch {
+	case status != http.StatusOK:
+		// Any other body is not quoted: a proxy's page may repeat the request's credentials.
+		failure := &statusError{status: status}
+		if r.Error != nil {
+			failure.message = strings.Join(strings.Fields(r.Error.Message), " ")
+		}
+		return failure
+	case err != nil:
+		return fmt.Errorf("%w: %w", errNotSolr, err)
+	case r.Error != nil:
+		return &statusError{http.StatusInternalServerError, r.Error.Message}
+	case r.Header == nil || wantsDocuments && (r.Response == nil || r.Response.Documents == nil):
+		return errNotSolr
+	case r.Header.PartialResults != nil && r.Header.PartialResults != false:
+		return &statusError{http.StatusInternalServerError, "the results are partial"}
+	}
+	return nil
+}
+
+func (r *reply) documents() []index.Document {
+	documents := make([]index.Document, len(r.Response.Documents))
+	for i, value := range r.Response.Documents {
+		documents[i] = index.Document(value)
+	}
+	return documents
+}
+
+// pair is an entry of a list that Solr writes flat: name, number, name, number.
+type pair struct {
+	name   string // empty for null
+	number int64
+}
+
+type pairs []pair
+
+func (p *pairs) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
+		return errors.Join(err, errors.New("not a flat list"))
+	}
+	for decoder.PeekKind() != ']' {
+		var entry pair
+		name, err := decoder.ReadToken()
+		if err != nil {
+			return err
+		}
+		if name.Kind() != 'n' {
+			entry.name = name.String()
+		}
+		number, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		if entry.number, err = strconv.ParseInt(string(number), 10, 64); err != nil {
+			return err
+		}
+		*p = append(*p, entry)
+	}
+	_, err := decoder.ReadToken()
+	return err
+}

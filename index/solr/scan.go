@@ -1,0 +1,151 @@
+package solr
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"volno/index"
+)
+
+const (
+	// scanWorkers keeps Solr busy while a page is being judged, and leaves room for curators.
+	scanWorkers = 3
+	// fewPages is how long a scan may be without being cut into ranges.
+	fewPages = 2
+)
+
+// keyRange is the keys after one and up to another. An empty end is open.
+type keyRange struct{ after, upTo string }
+
+func (r keyRange) clause(field string) string {
+	if r == (keyRange{}) {
+		return "*:*"
+	}
+	end := func(key string) string {
+		if key == "" {
+			return "*"
+		}
+		return quote(key)
+	}
+	return field + ":{" + end(r.after) + " TO " + end(r.upTo) + "]"
+}
+
+// Scan implements index.Store. Its cursor is a range of keys. With cursorMark,
+// Solr would go over the whole collection for every page.
+func (s *Store) Scan(ctx context.Context, scan index.Scan, visit func([]index.Document) error) error {
+	fields := fieldsOf(scan.Collection, scan.View)
+	if scan.Collection != index.Titles {
+		scan.Filter = index.Filter{}
+	} else if (scan.View == index.RuleInputs || scan.View == index.ContractInputs) && len(scan.Filter.RootPIDs) == 0 {
+		fields = s.preferColumns(ctx, fields)
+	}
+	return s.scan(ctx, scan, fields, visit)
+}
+
+type scanner struct {
+	*Store
+	index.Scan
+	fields string
+	size   int
+	visit  func([]index.Document) error
+}
+
+func (s *Store) scan(ctx context.Context, scan index.Scan, fields []string, visit func([]index.Document) error) error {
+	sc := scanner{s, scan, strings.Join(fields, ","), pageSize(scan.Collection, scan.View), visit}
+	total, err := s.total(ctx, scan.Collection, scan.Filter)
+	if err != nil || total == 0 {
+		return err
+	}
+	if total <= fewPages*sc.size {
+		return sc.read(ctx, keyRange{})
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(1)
+	if scan.Parallel {
+		group.SetLimit(scanWorkers)
+	}
+	// The next range is found while the last is being read.
+	var keys keyRange
+	for {
+		if keys, err = sc.next(ctx, keys.upTo); err != nil {
+			group.Go(func() error { return err })
+			return group.Wait()
+		}
+		next := keys
+		group.Go(func() error { return sc.read(ctx, next) })
+		if keys.upTo == "" {
+			return group.Wait()
+		}
+	}
+}
+
+// next returns the range of about a page that follows a key, from Solr's list
+// of terms. A core that lists none gets one open range.
+func (sc scanner) next(ctx context.Context, after string) (keyRange, error) {
+	key := sc.Collection.Key()
+	params := url.Values{
+		"q": {key + ":probe"}, "rows": {"0"}, "terms": {"true"}, "terms.fl": {key}, "terms.sort": {"index"}, "terms.limit": {strconv.Itoa(sc.size)},
+	}
+	if after != "" {
+		params.Set("terms.lower", after)
+		params.Set("terms.lower.incl", "false")
+	}
+	reply, err := sc.call(ctx, sc.search(sc.Collection, params))
+	if err != nil {
+		return keyRange{}, err
+	}
+	if terms := reply.Terms[key]; len(terms) == sc.size && terms[len(terms)-1].name > after {
+		return keyRange{after, terms[len(terms)-1].name}, nil
+	}
+	return keyRange{after: after}, nil
+}
+
+// read visits the documents of a range. One that fits a page needs no sorting
+// in a parallel scan, and sorting makes Solr load every key that has no docValues.
+func (sc scanner) read(ctx context.Context, keys keyRange) error {
+	key := sc.Collection.Key()
+	for sorted := !sc.Parallel; ; sorted = true {
+		q := newQuery(sc.Filter)
+		q.Set("q", "{!lucene cache=false}"+keys.clause(key))
+		q.Set("fl", sc.fields)
+		q.Set("rows", strconv.Itoa(sc.size))
+		if sorted {
+			q.Set("sort", key+" asc")
+		}
+		q.Set("distrib.singlePass", "true")
+		reply, err := sc.call(ctx, sc.search(sc.Collection, q.Values))
+		if err != nil {
+			return err
+		}
+		page := reply.documents()
+		whole := len(page) >= reply.Response.Found
+		if !whole && !sorted {
+			continue
+		}
+		if !whole {
+			if keys.after, err = lastKey(page, key, keys.after); err != nil {
+				return err
+			}
+		}
+		if len(page) > 0 {
+			err = sc.visit(page)
+		}
+		if err != nil || whole {
+			return err
+		}
+	}
+}
+
+func lastKey(page []index.Document, field, after string) (string, error) {
+	if len(page) > 0 {
+		if key := fieldValues(page[len(page)-1])[field]; len(key) == 1 && key[0] > after {
+			return key[0], nil
+		}
+	}
+	return "", fmt.Errorf("solr: the scan makes no progress after %s %q", field, after)
+}

@@ -1,0 +1,49 @@
+package solr
+
+import (
+	"context"
+	"slices"
+
+	"volno/index"
+)
+
+// columnPrefix marks the docValues copy of a list field in Volno's configset.
+const columnPrefix = "column_"
+
+type schema struct {
+	UniqueKey     string        `json:"uniqueKey"`
+	Fields        []schemaField `json:"fields"`
+	DynamicFields []schemaField `json:"dynamicFields"`
+	CopyFields    []copyField   `json:"copyFields"`
+}
+
+type copyField struct {
+	Source string `json:"source"`
+	Dest   string `json:"dest"`
+}
+
+type schemaField struct {
+	Name                 string `json:"name"`
+	Indexed              bool   `json:"indexed"`
+	Stored               bool   `json:"stored"`
+	DocValues            bool   `json:"docValues"`
+	MultiValued          bool   `json:"multiValued"`
+	UseDocValuesAsStored bool   `json:"useDocValuesAsStored"`
+}
+
+// preferColumns asks for the docValues copies of fields, where the schema has
+// them. Solr skips a document's stored fields, with its MODS, when all that is
+// asked for is in docValues, but never reads a stored list from there.
+func (s *Store) preferColumns(ctx context.Context, fields []string) []string {
+	reply, err := s.try(ctx, request{path: s.Core(index.Titles) + "/schema", get: true})
+	if err != nil || reply.Schema == nil {
+		return fields // the account may have no right to the schema, and the stored fields serve as well
+	}
+	fields = slices.Clone(fields)
+	for i, name := range fields {
+		if slices.Contains(reply.Schema.CopyFields, copyField{name, columnPrefix + name}) {
+			fields[i] = name + ":" + columnPrefix + name
+		}
+	}
+	return fields
+}

@@ -1,0 +1,121 @@
+// Package solr keeps the index in Apache Solr 9 or 10, standalone or SolrCloud,
+// where other programs may read and write it at the same time.
+package solr
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-resty/resty/v2"
+
+	"volno/index"
+)
+
+// Options are optional; each zero value means the default.
+type Options struct {
+	// CorePrefix goes before the names titles, authors and contracts.
+	CorePrefix string
+	// Log is told when a request is tried again.
+	Log *slog.Logger
+	// Patience is how long a request is tried again while Solr is away.
+	Patience time.Duration
+	// Timeout bounds one try of a request.
+	Timeout time.Duration
+	// MaxReplyBytes bounds one reply.
+	MaxReplyBytes int64
+}
+
+// Store is the index on a Solr server.
+type Store struct {
+	Options
+	client *resty.Client
+	// base has no credentials, so it may be shown.
+	base string
+	// reached is set once Solr has answered a request properly.
+	reached atomic.Bool
+	cloud   atomic.Pointer[bool]
+}
+
+var _ index.Store = (*Store)(nil)
+
+// New returns the store at a base URL such as http://user:password@host:8983/solr.
+// It does not connect.
+func New(baseURL string, options Options) (*Store, error) {
+	base, err := url.Parse(baseURL)
+	// A password with a bare / ? or # is taken for part of the path, query or fragment.
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" ||
+		strings.Contains(base.Path, "@") || base.RawQuery != "" || base.Fragment != "" {
+		return nil, errors.New("solr.url must look like http://localhost:8983/solr; in a password, write / ? # and % as %2F %3F %23 and %25")
+	}
+	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	options.Patience = cmp.Or(options.Patience, 2*time.Minute)
+	options.Timeout = cmp.Or(options.Timeout, 2*time.Minute)
+	options.MaxReplyBytes = cmp.Or(options.MaxReplyBytes, 256<<20)
+
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = 16
+	transport.DisableCompression = true // it costs Solr more time than it saves
+	client := resty.NewWithClient(&http.Client{
+		Transport: transport,
+		// Following one would turn a write into a GET, which Solr answers with success.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	})
+	client.SetDisableWarn(true).SetDoNotParseResponse(true).SetHeader("User-Agent", "volno")
+	if user := base.User; user != nil {
+		password, _ := user.Password()
+		client.SetBasicAuth(user.Username(), password)
+		base.User = nil
+	}
+	return &Store{Options: options, client: client, base: strings.TrimRight(base.String(), "/")}, nil
+}
+
+// Core returns the name of the core or SolrCloud collection that holds c.
+func (s *Store) Core(c index.Collection) string { return s.CorePrefix + string(c) }
+
+// Commit implements index.Store.
+func (s *Store) Commit(ctx context.Context, c index.Collection) error {
+	params := url.Values{"commit": {"true"}, "openSearcher": {"true"}, "waitSearcher": {"true"}}
+	_, err := s.call(ctx, request{path: s.Core(c) + "/update", params: params, body: []byte("[]")})
+	return err
+}
+
+// Ping implements index.Store.
+func (s *Store) Ping(ctx context.Context) error {
+	for _, c := range index.Collections {
+		if _, err := s.try(ctx, s.probe(c)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) probe(c index.Collection) request {
+	return s.search(c, url.Values{"q": {c.Key() + ":probe"}, "rows": {"0"}})
+}
+
+// isCloud asks a collection, since the account may have no right to Solr's admin pages.
+func (s *Store) isCloud(ctx context.Context, c index.Collection) (bool, error) {
+	if known := s.cloud.Load(); known != nil {
+		return *known, nil
+	}
+	reply, err := s.call(ctx, s.probe(c))
+	if err != nil {
+		return false, err
+	}
+	cloud := reply.Header.ZKConnected != nil
+	s.cloud.Store(&cloud)
+	return cloud, nil
+}
+
+// Close implements index.Store.
+func (s *Store) Close() error {
+	s.client.GetClient().CloseIdleConnections()
+	return nil
+}
