@@ -1,0 +1,85 @@
+// Package account keeps who may use the scheduler, signs them in, and guards routes by role.
+package account
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A Role says what an account may do. Each role includes those before it.
+type Role string
+
+const (
+	Viewer  Role = "viewer"  // reads
+	Curator Role = "curator" // also edits titles and tasks
+	Admin   Role = "admin"   // also manages jobs and accounts
+)
+
+// Roles lists the roles from the weakest.
+func Roles() []Role { return []Role{Viewer, Curator, Admin} }
+
+// AdminName names the account that always exists and is always an admin.
+const AdminName = "admin"
+
+const (
+	minPassword = 8
+	maxPassword = 1024
+)
+
+// A Refusal is an error that the person asking can put right. Its text is fit to show them.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+const (
+	ErrBadName       Refusal = "a name has 1 to 64 letters, digits or the signs . _ - @, and starts with a letter or digit"
+	ErrBadRole       Refusal = "the role must be viewer, curator or admin"
+	ErrBadPassword   Refusal = "a password needs 8 to 1024 characters"
+	ErrExists        Refusal = "an account with this name exists already"
+	ErrNotFound      Refusal = "there is no account with this name"
+	ErrAdminStays    Refusal = "the account admin cannot be removed or given another role"
+	ErrAdminPassword Refusal = "the password of admin comes from the setting scheduler.password: change it there"
+)
+
+// Account is one person or program that can sign in.
+type Account struct {
+	Name    string    `json:"name"`
+	Role    Role      `json:"role"`
+	Created time.Time `json:"createdAt"`
+
+	passwordHash string
+}
+
+// Can reports whether the account has this role or a stronger one.
+func (a Account) Can(role Role) bool {
+	needed := slices.Index(Roles(), role)
+	return needed >= 0 && slices.Index(Roles(), a.Role) >= needed
+}
+
+type contextKey struct{}
+
+// From returns the account that Require let through, or one that can do nothing.
+func From(ctx context.Context) Account {
+	account, _ := ctx.Value(contextKey{}).(Account)
+	return account
+}
+
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]{0,63}$`)
+
+// canonical spells a name as it is stored, so that Jana and jana are one account.
+func canonical(name string) string {
+	return norm.NFC.String(strings.ToLower(strings.TrimSpace(name)))
+}
+
+func checkPassword(password string) error {
+	if n := utf8.RuneCountInString(password); n < minPassword || n > maxPassword {
+		return ErrBadPassword
+	}
+	return nil
+}
