@@ -24,6 +24,14 @@ const (
 // Roles lists the roles from the weakest.
 func Roles() []Role { return []Role{Viewer, Curator, Admin} }
 
+// ParseRole reads a role's name in any letter case.
+func ParseRole(name string) (Role, error) {
+	if role := Role(strings.ToLower(name)); slices.Contains(Roles(), role) {
+		return role, nil
+	}
+	return "", ErrBadRole
+}
+
 // AdminName names the account that always exists and is always an admin.
 const AdminName = "admin"
 

@@ -98,10 +98,16 @@ func (s *Store) SetPassword(ctx context.Context, name, password string) error {
 		return err
 	}
 	err = s.change(ctx, ErrNotFound, "UPDATE accounts SET password_hash = $1 WHERE name = $2", hash, name)
-	if err == nil && name == AdminName {
-		return s.admin.forgetFile()
+	if name != AdminName {
+		return err
 	}
-	return err
+	if errors.Is(err, ErrNotFound) { // no scheduler has started yet
+		err = s.insert(ctx, AdminName, Admin, password)
+	}
+	if err != nil {
+		return err
+	}
+	return s.admin.forgetFile()
 }
 
 // SetRole changes a role. The account's tokens stay valid, with the new role.
