@@ -1,0 +1,164 @@
+package scheduler
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"volno/scheduler/database"
+)
+
+const (
+	maxBatch = 256
+	// batchTimeout ends the wait for a server that has gone silent.
+	batchTimeout = 15 * time.Second
+)
+
+// A change is one exclusive transaction, shared by the writes that were waiting
+// when it began. They split the cost of the lock, the commit and River's insert.
+type change struct {
+	*Service
+	ctx context.Context
+	tx  *sql.Tx
+	now time.Time
+
+	jobs        map[int64]*Job
+	queued      []river.InsertManyParams
+	totals      map[Status]total
+	afterCommit []func()
+}
+
+type write struct {
+	apply func(*change) error
+	done  chan error
+}
+
+type writeQueue struct {
+	mu       sync.Mutex
+	waiting  []write
+	draining bool
+}
+
+// write returns once apply's work is committed. apply may run more than once,
+// and must have written nothing when it returns a Refusal.
+func (s *Service) write(ctx context.Context, apply func(*change) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	w := write{apply, make(chan error, 1)}
+	s.writes.mu.Lock()
+	s.writes.waiting = append(s.writes.waiting, w)
+	if !s.writes.draining {
+		s.writes.draining = true
+		go s.drainWrites()
+	}
+	s.writes.mu.Unlock()
+	return <-w.done
+}
+
+// Write runs do in an exclusive transaction that it shares with the service's
+// other writes. do must be quick, use only tx, and be ready to run again.
+func (s *Service) Write(ctx context.Context, do func(context.Context, *sql.Tx) error) error {
+	return s.write(ctx, func(c *change) error { return do(c.ctx, c.tx) })
+}
+
+func (s *Service) drainWrites() {
+	for {
+		s.writes.mu.Lock()
+		n := min(len(s.writes.waiting), maxBatch)
+		batch := slices.Clone(s.writes.waiting[:n])
+		s.writes.waiting = slices.Delete(s.writes.waiting, 0, n)
+		s.writes.draining = n > 0
+		s.writes.mu.Unlock()
+		if n == 0 {
+			return
+		}
+		for len(batch) > 0 {
+			batch = s.commit(batch)
+		}
+	}
+}
+
+// commit returns the writes that must run again because another one failed.
+func (s *Service) commit(batch []write) (again []write) {
+	ctx := context.Background()
+	if s.db.Dialect == database.Postgres {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, batchTimeout)
+		defer cancel()
+	}
+	c := &change{Service: s, ctx: ctx, jobs: map[int64]*Job{}, totals: map[Status]total{}}
+	refusals := make([]error, len(batch))
+	culprit := -1
+	err := s.db.Exclusive(ctx, func(tx *sql.Tx) error {
+		c.tx, c.now = tx, timeAt(time.Now().UnixMilli())
+		for i, w := range batch {
+			err := w.apply(c)
+			if _, refused := errors.AsType[*Refusal](err); err != nil && !refused {
+				culprit = i
+				return err
+			}
+			refusals[i] = err
+		}
+		if err := c.storeTotals(); err != nil {
+			return err
+		}
+		return c.insertQueued()
+	})
+	if culprit >= 0 {
+		batch[culprit].done <- err
+		return slices.Delete(batch, culprit, culprit+1)
+	}
+	if err != nil {
+		for _, w := range batch {
+			w.done <- err
+		}
+		return nil
+	}
+	for _, do := range c.afterCommit {
+		do()
+	}
+	for i, w := range batch {
+		w.done <- refusals[i]
+	}
+	return nil
+}
+
+// exec reports whether the statement changed a row.
+func (c *change) exec(query string, args ...any) (bool, error) {
+	result, err := c.tx.ExecContext(c.ctx, query, args...)
+	if err != nil {
+		return false, err
+	}
+	n, err := result.RowsAffected()
+	return n > 0, err
+}
+
+// job finds deleted jobs too. Its result is shared within the change.
+func (c *change) job(id int64) (*Job, error) {
+	if job, ok := c.jobs[id]; ok {
+		return job, nil
+	}
+	job, err := readJob(c.ctx, c.tx, id)
+	if err == nil {
+		c.jobs[id] = job
+	}
+	return job, err
+}
+
+func (c *change) liveJob(id int64) (*Job, error) {
+	job, err := c.job(id)
+	if err == nil && job.deleted {
+		return nil, notFound("job", id)
+	}
+	return job, err
+}
+
+func (c *change) executions(condition string, args ...any) ([]*Execution, error) {
+	return queryAll(c.ctx, c.tx, scanExecution, "SELECT "+executionColumns+" FROM executions WHERE "+condition, args...)
+}

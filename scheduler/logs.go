@@ -1,0 +1,138 @@
+package scheduler
+
+import (
+	"context"
+	"database/sql"
+	"io"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// logPiece bounds a stored row, and with logPieces what a reader holds in memory.
+	logPiece  = 64 << 10
+	logPieces = 16
+	logPoll   = 100 * time.Millisecond
+)
+
+// CopyLog writes an execution's log to w, starting at a byte offset. With follow
+// it goes on until the last attempt has ended or ctx does, and writes each piece
+// as it arrives. The bytes are the command's own, and need not be valid text.
+func (s *Service) CopyLog(ctx context.Context, w io.Writer, id, offset int64, follow bool) error {
+	for {
+		var size int64
+		var open bool
+		err := s.db.Read.QueryRowContext(ctx, "SELECT log_size, phase IS NOT NULL FROM executions WHERE id = $1", id).Scan(&size, &open)
+		if err == sql.ErrNoRows { //nolint:errorlint // Scan returns it bare
+			return notFound("execution", id)
+		} else if err != nil {
+			return err
+		}
+		if err := s.copyStoredLog(ctx, w, id, offset, size); err != nil {
+			return err
+		}
+		if !follow || !open {
+			return nil
+		}
+		offset = max(offset, size)
+		if !sleep(ctx, logPoll) {
+			return ctx.Err()
+		}
+	}
+}
+
+// copyStoredLog holds no connection while it writes, so a slow reader blocks nobody.
+func (s *Service) copyStoredLog(ctx context.Context, w io.Writer, id, from, to int64) error {
+	for from < to {
+		chunks, err := queryAll(ctx, s.db.Read, scanLogChunk, `
+			SELECT first_byte, data FROM logs WHERE execution_id = $1 AND first_byte > $2 AND first_byte + length(data) > $3
+			AND first_byte < $4 ORDER BY first_byte LIMIT $5`, id, from-logPiece, from, to, logPieces)
+		if len(chunks) == 0 {
+			return err
+		}
+		for _, chunk := range chunks {
+			if _, err := w.Write(chunk.data[max(0, from-chunk.first) : min(to, chunk.end())-chunk.first]); err != nil {
+				return err
+			}
+			from = chunk.end()
+		}
+	}
+	return nil
+}
+
+// logChunk is a part of an execution's log and its offset.
+type logChunk struct {
+	first int64
+	data  []byte
+}
+
+func (l logChunk) end() int64 { return l.first + int64(len(l.data)) }
+
+func scanLogChunk(rows *sql.Rows) (chunk logChunk, err error) {
+	err = rows.Scan(&chunk.first, &chunk.data)
+	return chunk, err
+}
+
+// insertLog may be repeated with a longer chunk, after a commit whose fate was not known.
+func (c *change) insertLog(id int64, chunk logChunk) error {
+	for piece := range slices.Chunk(chunk.data, logPiece) {
+		_, err := c.exec(`INSERT INTO logs (execution_id, first_byte, data) VALUES ($1, $2, $3)
+			ON CONFLICT (execution_id, first_byte) DO UPDATE SET data = excluded.data`, id, chunk.first, piece)
+		if err != nil {
+			return err
+		}
+		chunk.first += int64(len(piece))
+	}
+	return nil
+}
+
+// appendLog drops the output of an attempt that has been taken from its session.
+func (c *change) appendLog(t ticket, chunk logChunk) error {
+	held, err := c.exec("UPDATE executions SET log_size = $3 WHERE id = $1 AND turn = $2", t.Execution, t.Turn, chunk.end())
+	if !held {
+		return err
+	}
+	return c.insertLog(t.Execution, chunk)
+}
+
+// logBuffer holds the output that is not stored yet. The cap in front of it bounds it.
+type logBuffer struct {
+	mu      sync.Mutex
+	pending logChunk
+	// storing lets one write to the store happen at a time, so that they stay in order.
+	storing sync.Mutex
+}
+
+func (b *logBuffer) Write(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pending.data = append(b.pending.data, p...)
+	return len(p), nil
+}
+
+func (b *logBuffer) peek() logChunk {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.pending
+}
+
+// drain passes the pending output to store, and forgets it if that succeeds.
+func (b *logBuffer) drain(store func(logChunk) error) error {
+	b.storing.Lock()
+	defer b.storing.Unlock()
+	chunk := b.peek()
+	if err := store(chunk); err != nil {
+		return err
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pending = logChunk{chunk.end(), slices.Clone(b.pending.data[len(chunk.data):])}
+	return nil
+}
+
+func (b *logBuffer) startAt(offset int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.pending.first = offset
+}

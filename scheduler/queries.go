@@ -1,0 +1,130 @@
+package scheduler
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// Sizes of a page.
+const (
+	MaxPage              = 1000
+	DefaultExecutionPage = 100
+)
+
+// Job returns a job that has not been deleted.
+func (s *Service) Job(ctx context.Context, id int64) (*Job, error) {
+	job, err := readJob(ctx, s.db.Read, id)
+	if err == nil && job.deleted {
+		return nil, notFound("job", id)
+	}
+	return job, err
+}
+
+func readJob(ctx context.Context, from querier, id int64) (*Job, error) {
+	jobs, err := queryAll(ctx, from, scanJob, "SELECT "+jobColumns+" FROM jobs WHERE id = $1", id)
+	if len(jobs) == 0 {
+		return nil, cmp.Or(err, notFound("job", id))
+	}
+	return jobs[0], nil
+}
+
+// JobQuery selects a page of jobs, oldest first.
+type JobQuery struct {
+	Name  string // only those with exactly this name
+	After int64  // the last id of the page before
+	Limit int    // MaxPage when 0
+}
+
+// Jobs returns a page, and whether another follows.
+func (s *Service) Jobs(ctx context.Context, q JobQuery) (jobs []*Job, more bool, err error) {
+	if err := checkText("name", q.Name); err != nil {
+		return nil, false, err
+	}
+	return page(cmp.Or(q.Limit, MaxPage), func(limit int) ([]*Job, error) {
+		return queryAll(ctx, s.db.Read, scanJob, "SELECT "+jobColumns+`
+			FROM jobs WHERE id > $1 AND deleted_at IS NULL AND ($2 = '' OR name = $2) ORDER BY id LIMIT $3`, q.After, q.Name, limit)
+	})
+}
+
+// Upcoming returns the jobs that are due next, the soonest first.
+func (s *Service) Upcoming(ctx context.Context, limit int) ([]*Job, error) {
+	return queryAll(ctx, s.db.Read, scanJob,
+		"SELECT "+jobColumns+" FROM jobs WHERE next_run_at IS NOT NULL ORDER BY next_run_at LIMIT $1", limit)
+}
+
+// Execution returns one execution, also of a deleted job.
+func (s *Service) Execution(ctx context.Context, id int64) (*Execution, error) {
+	return readExecution(ctx, s.db.Read, id)
+}
+
+func readExecution(ctx context.Context, from querier, id int64) (*Execution, error) {
+	found, err := queryAll(ctx, from, scanExecution, "SELECT "+executionColumns+" FROM executions WHERE id = $1", id)
+	if len(found) == 0 {
+		return nil, cmp.Or(err, notFound("execution", id))
+	}
+	return found[0], nil
+}
+
+// ExecutionQuery selects a page of history, newest first.
+type ExecutionQuery struct {
+	JobID  int64  // 0 for all jobs
+	Status Status // empty for all
+	Before int64  // the last id of the page before
+	Limit  int    // DefaultExecutionPage when 0
+}
+
+// Executions returns a page, and whether another follows.
+func (s *Service) Executions(ctx context.Context, q ExecutionQuery) (executions []*Execution, more bool, err error) {
+	condition, args := "id < $2", []any{0, cmp.Or(q.Before, math.MaxInt64)}
+	if q.JobID != 0 {
+		if _, err := readJob(ctx, s.db.Read, q.JobID); err != nil {
+			return nil, false, err
+		}
+		job := "job_id"
+		if q.Status != "" && q.Status != Succeeded {
+			job = "job_id + 0" // the index of unsuccessful executions is the smaller one
+		}
+		condition, args = condition+" AND "+job+" = $3", append(args, q.JobID)
+	}
+	if q.Status != "" {
+		if !slices.Contains(Statuses(), q.Status) {
+			return nil, false, Invalid("status", "must be one of %v", Statuses())
+		}
+		// A partial index is used only when its condition stands in the query's text.
+		condition += " AND status = '" + string(q.Status) + "'"
+		if q.Status != Succeeded {
+			condition += " AND status <> 'SUCCEEDED'"
+		}
+	}
+	return page(cmp.Or(q.Limit, DefaultExecutionPage), func(limit int) ([]*Execution, error) {
+		args[0] = limit
+		return queryAll(ctx, s.db.Read, scanExecution,
+			"SELECT "+executionColumns+" FROM executions WHERE "+condition+" ORDER BY id DESC LIMIT $1", args...)
+	})
+}
+
+// LastExecutions returns the newest execution of each of the jobs that has one, by job id.
+func (s *Service) LastExecutions(ctx context.Context, jobs []*Job) (map[int64]*Execution, error) {
+	last := make(map[int64]*Execution, len(jobs))
+	for _, job := range jobs {
+		found, err := queryAll(ctx, s.db.Read, scanExecution,
+			"SELECT "+executionColumns+" FROM executions WHERE job_id = $1 ORDER BY id DESC LIMIT 1", job.ID)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) > 0 {
+			last[job.ID] = found[0]
+		}
+	}
+	return last, nil
+}
+
+func page[T any](limit int, read func(limit int) ([]T, error)) (items []T, more bool, err error) {
+	if limit < 1 || limit > MaxPage {
+		return nil, false, Invalid("limit", "must be from 1 to %d", MaxPage)
+	}
+	items, err = read(limit + 1)
+	return items[:min(limit, len(items))], len(items) > limit, err
+}

@@ -1,0 +1,114 @@
+package scheduler
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+)
+
+// recordPatience is how long a recorded run's result waits for the store.
+const recordPatience = 10 * time.Second
+
+// AddBuiltinJobs gives each built-in a job without a schedule, once in the life of the store.
+func (s *Service) AddBuiltinJobs(ctx context.Context) error {
+	return s.write(ctx, func(c *change) error {
+		for _, name := range s.Builtins() {
+			if _, err := c.homeOf(name); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// homeOf returns the job, possibly deleted, under which a built-in's outside runs are listed.
+func (c *change) homeOf(builtin string) (*Job, error) {
+	found, err := queryAll(c.ctx, c.tx, scanJob, "SELECT "+jobColumns+" FROM jobs WHERE home_of = $1", builtin)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) > 0 {
+		return found[0], nil
+	}
+	job := &Job{Enabled: true, JobInput: JobInput{
+		Name: builtin, Command: builtinPrefix + builtin, Target: Target{Builtin: Optional(builtin)},
+		TimeoutSeconds: new(builtinTimeoutSeconds), Timezone: c.options.Timezone,
+		Overlap: OverlapQueue, Misfire: MisfireOnce, OnSuccess: []int64{},
+	}}
+	return job, c.insertJob(job, builtin)
+}
+
+// Record runs work here and now, and keeps it in the history as an execution of
+// the named built-in, with its log and summary. It needs no running scheduler.
+// The execution can be cancelled like any other, but a failing store never stops the work.
+func (s *Service) Record(ctx context.Context, builtin, worker string, log *slog.Logger, work Builtin) (summary any, err error) {
+	session, role := rand.Text(), Role{Name: worker}
+	e, err := s.beginRecord(ctx, builtin, session, role)
+	if err != nil {
+		log.Warn("this run will be missing from the job history", "error", err)
+		return work(ctx, log)
+	}
+	detached := context.WithoutCancel(ctx)
+	alive, signOff := context.WithCancel(detached)
+	var beating sync.WaitGroup
+	defer beating.Wait()
+	defer signOff()
+	beating.Go(func() {
+		for sleep(alive, s.options.Timing.Heartbeat) {
+			_ = s.storeHeartbeat(alive, session, role, false, false)
+		}
+	})
+
+	holder, release := s.newHolder()
+	defer release()
+	a := holder.begin(ctx, ticket{e.ID, e.turn})
+	defer holder.forget(a)
+	outcome := holder.run(a, e, builtinRunner{func(ctx context.Context, log *slog.Logger) (any, error) {
+		summary, err = work(ctx, log)
+		return summary, err
+	}, log}, false)
+	if outcome.Err != nil && ctx.Err() != nil {
+		outcome.Err = fmt.Errorf("interrupted: %w", outcome.Err)
+	} else {
+		err = outcome.Err
+	}
+
+	patience, cancel := context.WithTimeout(detached, recordPatience)
+	defer cancel()
+	if failure := holder.finish(patience, a, e, outcome); failure != nil {
+		log.Warn("the end of this run is missing from the job history", "error", failure)
+	}
+	return summary, err
+}
+
+func (s *Service) beginRecord(ctx context.Context, builtin, session string, role Role) (e *Execution, err error) {
+	// With no scheduler running, nobody else tidies up.
+	if err := s.recoverAttempts(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.Prune(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.storeHeartbeat(ctx, session, role, false, false); err != nil {
+		return nil, err
+	}
+	err = s.write(ctx, func(c *change) error {
+		job, err := c.homeOf(builtin)
+		if err != nil {
+			return err
+		}
+		e = c.newExecution(job, TriggerExternal)
+		// The job's settings are for the runs that the scheduler starts.
+		e.Command, e.Target = builtinPrefix+builtin, Target{Builtin: Optional(builtin)}
+		e.MaxRetries, e.TimeoutSeconds, e.phase = 0, maxTimeoutSeconds, phaseReady
+		if _, err := c.insertExecution(e); err != nil {
+			return err
+		}
+		e, err = c.claim(ticket{e.ID, e.turn}, session, role.Name)
+		return err
+	})
+	return e, err
+}

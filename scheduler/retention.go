@@ -1,0 +1,50 @@
+package scheduler
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+const (
+	pruneBatch = 500
+	// An offline worker stays listed for workerRetention.
+	workerRetention = 7 * 24 * time.Hour
+)
+
+// Prune deletes the executions, logs and offline workers that are past their retention.
+func (s *Service) Prune(ctx context.Context) error {
+	now := time.Now()
+	others, failures := cutoff(now, s.options.Retention), cutoff(now, s.options.FailureRetention)
+	// Ids grow with time, so the walk can stop at the first young execution. Small
+	// steps let other writes in between.
+	for after, more := int64(0), true; more; {
+		var last, youngest sql.NullInt64
+		err := s.db.Read.QueryRowContext(ctx, `SELECT max(id), max(created_at)
+			FROM (SELECT id, created_at FROM executions WHERE id > $1 ORDER BY id LIMIT $2) AS step`, after, pruneBatch).Scan(&last, &youngest)
+		if err != nil {
+			return err
+		}
+		if !last.Valid {
+			break
+		}
+		err = s.write(ctx, func(c *change) error {
+			_, err := c.exec(`DELETE FROM executions WHERE id > $1 AND id <= $2 AND phase IS NULL
+				AND (status = 'FAILED' AND finished_at < $3 OR status <> 'FAILED' AND finished_at < $4)`, after, last.Int64, failures, others)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		after, more = last.Int64, youngest.Int64 < max(others, failures)
+	}
+	_, err := s.db.Write.ExecContext(ctx, "DELETE FROM sessions WHERE heartbeat_at < $1", cutoff(now, workerRetention))
+	return err
+}
+
+func cutoff(now time.Time, retention time.Duration) int64 {
+	if retention <= 0 {
+		return 0
+	}
+	return now.Add(-retention).UnixMilli()
+}

@@ -1,0 +1,127 @@
+package scheduler
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+)
+
+// querier is a pool or a transaction.
+type querier interface {
+	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
+}
+
+// queryAll reads every row before it returns, which frees the connection for the next statement.
+func queryAll[T any](ctx context.Context, from querier, scan func(*sql.Rows) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := from.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	all := []T{}
+	for rows.Next() {
+		item, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, item)
+	}
+	return all, rows.Err()
+}
+
+func scanValue[T any](rows *sql.Rows) (value T, err error) {
+	err = rows.Scan(&value)
+	return value, err
+}
+
+const jobColumns = "id, definition, enabled, next_run_at, created_at, updated_at, deleted_at"
+
+func scanJob(rows *sql.Rows) (*Job, error) {
+	var (
+		job              Job
+		definition       sql.RawBytes
+		created, updated int64
+		next, deleted    sql.NullInt64
+	)
+	if err := rows.Scan(&job.ID, &definition, &job.Enabled, &next, &created, &updated, &deleted); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(definition, &job.JobInput); err != nil {
+		return nil, fmt.Errorf("read job %d: %w", job.ID, err)
+	}
+	job.NextRunAt, job.CreatedAt, job.UpdatedAt, job.deleted = timeOrNil(next), timeAt(created), timeAt(updated), deleted.Valid
+	return &job, nil
+}
+
+const executionColumns = `id, job_id, job_name, status, triggered_by, scheduled_at, missed_runs, command, target,
+	max_retries, timeout_seconds, created_at, started_at, finished_at, exit_code, error_message, summary,
+	attempts, attempt_worker, attempt_at, log_size, phase, turn, session`
+
+func scanExecution(rows *sql.Rows) (*Execution, error) {
+	var (
+		e                                        Execution
+		created                                  int64
+		target, attempts                         sql.RawBytes
+		scheduled, started, finished, attemptAt  sql.NullInt64
+		message, summary, worker, state, session sql.NullString
+	)
+	err := rows.Scan(&e.ID, &e.JobID, &e.JobName, &e.Status, &e.Trigger, &scheduled, &e.MissedRuns, &e.Command, &target,
+		&e.MaxRetries, &e.TimeoutSeconds, &created, &started, &finished, &e.ExitCode, &message, &summary,
+		&attempts, &worker, &attemptAt, &e.LogBytes, &state, &e.turn, &session)
+	if err != nil {
+		return nil, err
+	}
+	if err = json.Unmarshal(target, &e.Snapshot); err == nil {
+		err = json.Unmarshal(attempts, &e.Attempts)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read execution %d: %w", e.ID, err)
+	}
+	e.CreatedAt, e.ScheduledAt, e.StartedAt, e.FinishedAt = timeAt(created), timeOrNil(scheduled), timeOrNil(started), timeOrNil(finished)
+	e.ErrorMessage, e.phase, e.session = Optional(message.String), phase(state.String), session.String
+	if summary.Valid {
+		e.Summary = []byte(summary.String)
+	}
+	if attemptAt.Valid {
+		e.Attempts = append(e.Attempts, Attempt{Number: len(e.Attempts) + 1, Worker: worker.String, StartedAt: timeAt(attemptAt.Int64)})
+	}
+	if n := len(e.Attempts); n > 0 {
+		e.Worker = Optional(e.Attempts[n-1].Worker)
+	}
+	return &e, nil
+}
+
+func timeAt(millis int64) time.Time { return time.UnixMilli(millis).UTC() }
+
+func timeOrNil(millis sql.NullInt64) *time.Time {
+	if !millis.Valid {
+		return nil
+	}
+	return new(timeAt(millis.Int64))
+}
+
+func millisOrNull(t *time.Time) any {
+	if t == nil {
+		return nil
+	}
+	return t.UnixMilli()
+}
+
+func textOrNull[T ~string](text T) any {
+	if text == "" {
+		return nil
+	}
+	return string(text)
+}
+
+// encode is for this package's own types, whose text has been checked.
+func encode(value any) string {
+	text, err := json.Marshal(value, json.OmitZeroStructFields(true))
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}

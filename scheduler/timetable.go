@@ -1,0 +1,92 @@
+package scheduler
+
+import (
+	"cmp"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"volno/scheduler/schedule"
+)
+
+// MaxPreview is the most times that Preview returns.
+const MaxPreview = 100
+
+// Preview returns the next n times, in the job's zone, at which a job with this
+// input would run. Only the fields of the schedule matter.
+func (s *Service) Preview(in JobInput, after time.Time, n int) ([]time.Time, error) {
+	if n < 1 || n > MaxPreview {
+		return nil, Invalid("count", "must be from 1 to %d", MaxPreview)
+	}
+	in.Timezone = cmp.Or(in.Timezone, s.options.Timezone)
+	timetable, err := in.timetable(after)
+	if timetable == nil {
+		return []time.Time{}, err
+	}
+	return schedule.Preview(timetable, after.Truncate(time.Second), n), nil
+}
+
+// timetable parses the schedule, and returns nil for a job without one. A
+// repeat rule that has no start is given that of today.
+func (in *JobInput) timetable(now time.Time) (schedule.Schedule, error) {
+	zone, err := schedule.LoadZone(in.Timezone)
+	if err != nil {
+		return nil, Invalid("timezone", "%v", err)
+	}
+	switch {
+	case in.CronExpression != nil && in.Repeat != "":
+		return nil, Invalid("repeat", "cannot be combined with cronExpression")
+	case in.CronExpression != nil:
+		in.StartDate = ""
+		return parseSchedule("cronExpression", *in.CronExpression, func(text string) (schedule.Schedule, error) {
+			return schedule.ParseCron(text, zone)
+		})
+	case in.Repeat != "":
+		in.StartDate = cmp.Or(in.StartDate, Optional(now.In(zone).Format(time.DateOnly)))
+		// Noon exists on every day in every zone; midnight does not.
+		start, err := time.ParseInLocation(time.DateTime, string(in.StartDate)+" 12:00:00", zone)
+		if err != nil {
+			return nil, Invalid("startDate", "must be a date such as 2030-01-31")
+		}
+		return parseSchedule("repeat", string(in.Repeat), func(text string) (schedule.Schedule, error) {
+			return schedule.ParseRepeat(text, start, zone)
+		})
+	}
+	in.StartDate = ""
+	return nil, nil
+}
+
+func parseSchedule(field, text string, parse func(string) (schedule.Schedule, error)) (schedule.Schedule, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, Invalid(field, "must not be blank; leave it out for a job without a schedule")
+	}
+	if utf8.RuneCountInString(text) > maxScheduleLength {
+		return nil, Invalid(field, "must be at most %d characters", maxScheduleLength)
+	}
+	parsed, err := parse(text)
+	if err != nil {
+		return nil, Invalid(field, "%v", err)
+	}
+	return parsed, nil
+}
+
+// scheduleKey is equal for inputs that fire at the same times.
+func (in *JobInput) scheduleKey() string {
+	cron := ""
+	if in.CronExpression != nil {
+		cron = *in.CronExpression
+	}
+	return strings.Join([]string{cron, string(in.Repeat), string(in.StartDate), in.Timezone}, "\x00")
+}
+
+// nextRun returns nil when there is no further run.
+func nextRun(timetable schedule.Schedule, after time.Time) *time.Time {
+	if timetable == nil {
+		return nil
+	}
+	next := timetable.Next(after.Truncate(time.Second))
+	if next.IsZero() || next.UTC().Year() > 9999 {
+		return nil
+	}
+	return new(next.UTC())
+}

@@ -1,0 +1,156 @@
+package scheduler
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on a job's input.
+const (
+	maxNameLength     = 120
+	maxScheduleLength = 100
+	maxTextBytes      = 64 << 10 // a command or parameters; half of what Linux passes as one argument
+	maxRetries        = 1000
+	maxTimeoutSeconds = math.MaxInt32
+	maxFollowers      = 100
+)
+
+const (
+	defaultTimeoutSeconds = 300
+	// A first harvest takes days.
+	builtinTimeoutSeconds = 7 * 24 * 60 * 60
+
+	builtinPrefix = "builtin:"
+	remotePrefix  = "xxl:"
+)
+
+var labelPattern = regexp.MustCompile(`^[a-z0-9]+([_-][a-z0-9]+)*$`)
+
+// NormalLabel returns a worker label in lower case, or refuses it.
+func NormalLabel(label string) (string, error) {
+	label = strings.ToLower(strings.TrimSpace(label))
+	if len(label) > 50 || !labelPattern.MatchString(label) {
+		return "", Invalid("label", "must be at most 50 letters and digits, with single - or _ between them")
+	}
+	return label, nil
+}
+
+// Builtins lists the names that a job's Builtin may hold.
+func (s *Service) Builtins() []string { return slices.Sorted(maps.Keys(s.options.Builtins)) }
+
+// complete checks the input, apart from its schedule and followers, and fills in the defaults.
+func (s *Service) complete(in JobInput) (JobInput, error) {
+	if err := checkName("name", in.Name); err != nil {
+		return in, err
+	}
+	if err := s.completeTarget(&in); err != nil {
+		return in, err
+	}
+	if in.TimeoutSeconds == nil {
+		in.TimeoutSeconds = new(defaultTimeoutSeconds)
+		if in.Builtin != "" {
+			in.TimeoutSeconds = new(builtinTimeoutSeconds)
+		}
+	}
+	in.Timezone = cmp.Or(in.Timezone, s.options.Timezone)
+	in.Overlap = Overlap(strings.ToLower(string(cmp.Or(in.Overlap, OverlapQueue))))
+	in.Misfire = Misfire(strings.ToLower(string(cmp.Or(in.Misfire, MisfireOnce))))
+	in.OnSuccess = append([]int64{}, slices.Compact(slices.Sorted(slices.Values(in.OnSuccess)))...)
+	switch {
+	case in.MaxRetries < 0 || in.MaxRetries > maxRetries:
+		return in, Invalid("maxRetries", "must be from 0 to %d", maxRetries)
+	case *in.TimeoutSeconds <= 0 || *in.TimeoutSeconds > maxTimeoutSeconds:
+		return in, Invalid("timeoutSeconds", "must be from 1 to %d", maxTimeoutSeconds)
+	case !slices.Contains([]Overlap{OverlapQueue, OverlapSkip, OverlapReplace, OverlapAllow}, in.Overlap):
+		return in, Invalid("overlap", "must be queue, skip, replace or allow")
+	case in.Misfire != MisfireOnce && in.Misfire != MisfireSkip:
+		return in, Invalid("misfire", "must be once or skip")
+	case len(in.OnSuccess) > maxFollowers:
+		return in, Invalid("onSuccess", "must list at most %d jobs", maxFollowers)
+	}
+	return in, nil
+}
+
+func (s *Service) completeTarget(in *JobInput) error {
+	builtin, namesBuiltin := strings.CutPrefix(in.Command, builtinPrefix)
+	remote, namesRemote := strings.CutPrefix(in.Command, remotePrefix)
+	// A client that knows only the command sends back the derived one.
+	if in.Builtin == "" && in.App == "" {
+		if namesBuiltin {
+			in.Builtin = Optional(builtin)
+		} else if app, handler, ok := strings.Cut(remote, "/"); ok && namesRemote {
+			in.App, in.Handler = Optional(app), Optional(handler)
+		}
+	}
+	isShell := in.Builtin == "" && in.App == ""
+	switch {
+	case in.Builtin != "" && in.App != "":
+		return Invalid("builtin", "cannot be combined with app")
+	case in.App == "" && in.Handler+in.Params+in.Route != "":
+		return Invalid("app", "is needed with handler, params or route")
+	case !isShell && strings.TrimSpace(in.Command) != "" && !namesBuiltin && !namesRemote:
+		return Invalid("command", "must be left out when builtin or app is set")
+	case !isShell && in.Label != "":
+		return Invalid("label", "is only for shell commands")
+	case in.Builtin != "":
+		if s.options.Builtins[string(in.Builtin)] == nil {
+			return Invalid("builtin", "must be one of: %s", strings.Join(s.Builtins(), ", "))
+		}
+		in.Command = builtinPrefix + string(in.Builtin)
+		return nil
+	case in.App != "":
+		return s.completeRemote(in)
+	case strings.TrimSpace(in.Command) == "":
+		return Invalid("command", "must not be blank")
+	case in.Label != "":
+		label, err := NormalLabel(string(in.Label))
+		if err != nil {
+			return err
+		}
+		in.Label = Optional(label)
+	}
+	return checkText("command", in.Command)
+}
+
+func (s *Service) completeRemote(in *JobInput) error {
+	in.Route = Optional(cmp.Or(strings.ToUpper(string(in.Route)), Routes()[0]))
+	in.Command = remotePrefix + string(in.App+"/"+in.Handler)
+	if !slices.Contains(Routes(), string(in.Route)) {
+		return Invalid("route", "must be one of: %s", strings.Join(Routes(), ", "))
+	}
+	if err := cmp.Or(checkName("app", string(in.App)), checkName("handler", string(in.Handler)), checkText("params", string(in.Params))); err != nil {
+		return err
+	}
+	if s.remote == nil {
+		return Invalid("app", "no executor app is configured: set scheduler.apps.NAME.token")
+	}
+	return s.remote.Validate(in.Target)
+}
+
+func checkName(field, name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return Invalid(field, "must not be blank")
+	case utf8.RuneCountInString(name) > maxNameLength:
+		return Invalid(field, "must be at most %d characters", maxNameLength)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return Invalid(field, "must be one line of UTF-8 text, without control characters")
+	}
+	return nil
+}
+
+func checkText(field, text string) error {
+	switch {
+	case len(text) > maxTextBytes:
+		return Invalid(field, "must be at most %d bytes", maxTextBytes)
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return Invalid(field, "must be UTF-8 text without a NUL character")
+	}
+	return nil
+}
