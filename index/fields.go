@@ -68,6 +68,12 @@ var RuleFields = []string{
 // ContractFields are the fields that the ContractInputs view adds.
 var ContractFields = []string{"id_ccnb", "id_issn", "assigned_licenses"}
 
+// ListingFields are the fields of the Listing view: what the feed tells of a title, and sorts it by.
+var ListingFields = []string{
+	"pid", "root_pid", "title", "model", "is_hierarchical", "state", "state_reason",
+	"date_issued_year", "digital_library", "assigned_licenses", "contracts",
+}
+
 // Fields lists the fields of c that Volno reads or writes. A name that ends in
 // * stands for every name with that prefix.
 func (c Collection) Fields() []string {

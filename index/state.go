@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -41,6 +42,13 @@ const (
 	LicensePublic = "public"
 	LicenseOnsite = "onsite"
 )
+
+// WithdrawnMark starts the state_reason of a title that has lost public. The
+// feed must find such titles, and KAPP's schema has no other field to say it in.
+const WithdrawnMark = "public withdrawn: "
+
+// IsWithdrawn reports whether the title's last transition found that it had lost public.
+func (t *Title) IsWithdrawn() bool { return strings.HasPrefix(t.StateReason, WithdrawnMark) }
 
 // TimeLayout is how Volno writes an instant, always in UTC. Solr keeps milliseconds.
 const TimeLayout = "2006-01-02T15:04:05.000Z"

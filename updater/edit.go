@@ -71,7 +71,7 @@ func (u *Updater) Edit(ctx context.Context, user string, edits []Edit) ([]Result
 	for i, edit := range edits {
 		pids[i], byPID[edit.PID] = edit.PID, append(byPID[edit.PID], edit)
 	}
-	return u.revise(ctx, pids, func(t *index.Title) error { return u.applyEdits(t, user, byPID[t.PID]) })
+	return u.Revise(ctx, pids, func(t *index.Title) error { return u.applyEdits(t, user, byPID[t.PID]) })
 }
 
 func (u *Updater) applyEdits(t *index.Title, user string, edits []Edit) error {
@@ -108,7 +108,7 @@ func (u *Updater) applyEdits(t *index.Title, user string, edits []Edit) error {
 
 // alreadyDecided reports whether this very decision is stored and still stands.
 func (u *Updater) alreadyDecided(t *index.Title, state index.State, user, reason string) bool {
-	return t.State == state && t.StateUser == user && t.StateReason == reason &&
+	return t.State == state && t.StateUser == user && strings.TrimPrefix(t.StateReason, index.WithdrawnMark) == reason &&
 		!u.Rules.Judge(t, workflow.At(u.Now())).IsTransition()
 }
 

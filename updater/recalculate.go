@@ -13,20 +13,25 @@ import (
 // such root. Searches see the changes when it returns.
 func (u *Updater) Recalculate(ctx context.Context, pids []string) ([]Result, error) {
 	defer u.Metrics.timeRun("recalculation", time.Now())
-	return u.revise(ctx, pids, func(*index.Title) error { return nil })
+	return u.Revise(ctx, pids, func(*index.Title) error { return nil })
 }
 
 // errPartsFirst puts a parent off until its parts are written.
 var errPartsFirst = errors.New("not judged: its parts could not be written first")
 
-// revise lets change alter each title, and applies the rules in the same write.
-func (u *Updater) revise(ctx context.Context, pids []string, change func(*index.Title) error) ([]Result, error) {
+// Revise is Recalculate with a change to each title, made in the same write.
+// As after a conflict change sees the title again, it must be safe to repeat.
+func (u *Updater) Revise(ctx context.Context, pids []string, change func(*index.Title) error) ([]Result, error) {
 	r := revision{updater: u, position: map[string]int{}}
+	asked := map[string]bool{} // not the roots that are judged in their wake
+	for _, pid := range pids {
+		asked[pid] = true
+	}
 	decide := func(t *index.Title, partWaiting bool) error {
 		if !t.Exists() {
 			return index.ErrNotFound
 		}
-		if !r.updated(t.PID) { // a parent is judged more than once, but changed once
+		if asked[t.PID] && !r.updated(t.PID) { // a parent is judged more than once, but changed once
 			if err := change(t); err != nil {
 				return err
 			}

@@ -80,34 +80,3 @@ func (d Decision) Apply(t *index.Title, user string, now time.Time) {
 		enter(t, d.To, user, d.Reason(), now)
 	}
 }
-
-// enter moves a title to a state and gives it that state's licence.
-func enter(t *index.Title, state index.State, user, reason string, now time.Time) {
-	t.SetState(state, user, reason, now)
-	if state == index.ForReview {
-		return
-	}
-	license := LicenseOf(state)
-	if state == index.ToControl && slices.Contains(t.AssignedLicenses, index.LicensePublic) {
-		license = index.LicenseOnsite // so that Kramerius is told to close it
-	}
-	for _, candidate := range []string{index.LicensePublic, index.LicenseOnsite} {
-		if candidate == license {
-			t.AssignedLicenses = index.With(t.AssignedLicenses, candidate)
-		} else {
-			t.AssignedLicenses = index.Without(t.AssignedLicenses, candidate)
-		}
-	}
-}
-
-// LicenseOf returns the licence that comes with a state, if any.
-func LicenseOf(state index.State) string {
-	switch state {
-	case index.NoncontrolledPublic, index.ControlledPublic, index.ControlledWithoutRights, index.ControlledUnknownPublic:
-		return index.LicensePublic
-	case index.NoncontrolledPrivate, index.ControlledPrivate, index.ControlledUnknown, index.ControlledBlocked:
-		return index.LicenseOnsite
-	default:
-		return ""
-	}
-}

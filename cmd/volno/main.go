@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
+
+	"volno/internal/sheet"
 )
 
 func main() { os.Exit(run()) }
@@ -20,7 +23,9 @@ func run() int {
 	a := newApp(os.Stdout, os.Stderr)
 	err := newRootCommand(a).ExecuteContext(ctx)
 	if err = errors.Join(err, a.close()); err != nil {
-		fmt.Fprintln(os.Stderr, "volno:", err)
+		for line := range strings.SplitSeq("volno: "+err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, sheet.Printable(line)) // it may quote a record
+		}
 		return 1
 	}
 	return 0
