@@ -1,0 +1,12 @@
+package main
+
+import (
+	"volno/internal/bench"
+	"volno/internal/bench/update"
+)
+
+func topics() []bench.Topic {
+	return []bench.Topic{
+		update.Topic(),
+	}
+}

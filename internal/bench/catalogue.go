@@ -1,0 +1,128 @@
+package bench
+
+import (
+	"crypto/md5"
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"strings"
+	"time"
+	_ "time/tzdata" // for a machine without zone files
+
+	"volno/index"
+	"volno/workflow"
+)
+
+// Of each 100 titles, the first 18 are three parents, each followed by its five parts.
+const (
+	groupSize  = 100
+	familySize = 6
+	inFamilies = 3 * familySize
+	// Titles come out over 200 years, and each changes its state at two new years.
+	yearsSpanned = 200
+	modsBytes    = 3500
+)
+
+// Libraries are the acronyms that hold the generated titles; the first holds most.
+func Libraries() []string { return []string{"mzk", "nkp", "svkhk"} }
+
+// Catalogue generates titles as a harvest and a full update in Year leave them.
+// About 1% change at the next new year, and 3% are parents.
+type Catalogue struct {
+	Size int
+	Year int
+
+	thisYear int
+}
+
+// Catalogue returns the titles of this run, as judged this year. With Year
+// lowered, it holds the same titles as they were judged then.
+func (b *Bench) Catalogue() Catalogue {
+	prague, _ := time.LoadLocation("Europe/Prague") // the zones are embedded
+	year := time.Now().In(prague).Year()
+	return Catalogue{Size: b.Titles, Year: year, thisYear: year}
+}
+
+// PID returns the pid of title i.
+func PID(i int) string {
+	sum := md5.Sum(fmt.Append(nil, i))
+	return fmt.Sprintf("uuid:%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:])
+}
+
+// CCNB returns the national bibliography's number of title i.
+func CCNB(i int) string { return fmt.Sprintf("cnb%09d", i) }
+
+// All yields every title, with its MODS.
+func (c Catalogue) All() iter.Seq[*index.Title] {
+	return func(yield func(*index.Title) bool) {
+		for i := 0; i < c.Size && yield(c.Title(i)); i++ {
+		}
+	}
+}
+
+// Title returns title i, with its MODS.
+func (c Catalogue) Title(i int) *index.Title {
+	t := c.Record(i)
+	t.MODS = modsOf(t, rand.New(rand.NewPCG(2, uint64(i))))
+	t.MODSHash = fmt.Sprintf("%x", md5.Sum([]byte(t.MODS)))
+	return t
+}
+
+// Record returns title i without its MODS, which is quicker.
+func (c Catalogue) Record(i int) *index.Title {
+	t := c.harvested(i)
+	// The states were reached over the three years before this one.
+	at := time.Date(c.thisYear-3, 1, 1, 0, 0, 0, 0, time.UTC).Add(3 * 365 * 24 * time.Hour / time.Duration(c.Size) * time.Duration(i))
+	situation := workflow.Situation{Year: c.Year}
+	for part := i + 1; t.IsParent() && part < min(i+familySize, c.Size); part++ {
+		situation.PartWaiting = situation.PartWaiting || c.Record(part).State == index.ToControl
+	}
+	workflow.DefaultRules.Judge(t, situation).Apply(t, workflow.ImporterUser, at)
+	return t
+}
+
+func (c Catalogue) harvested(i int) *index.Title {
+	random := rand.New(rand.NewPCG(1, uint64(i)))
+	t := &index.Title{
+		PID: PID(i), Title: phrase(random, 2+random.IntN(5)), Model: index.Monograph,
+		IssuedYear: c.thisYear - 1 - random.IntN(yearsSpanned), Identifiers: map[string][]string{"ccnb": {CCNB(i)}},
+		Licenses: []string{"dnnto"}, PhysicalLocations: []string{"BOA001"}, LibraryLicenses: map[string][]string{},
+	}
+	t.RootPID, t.RootTitle, t.IssuedText = t.PID, t.Title, fmt.Sprint(t.IssuedYear)
+	t.Identifiers["uuid"] = []string{strings.TrimPrefix(t.PID, "uuid:")}
+	for rank, library := range Libraries() {
+		if random.IntN(10) < []int{7, 3, 1}[rank] || library == "svkhk" && len(t.Libraries) == 0 {
+			t.Libraries, t.LibraryLicenses[library] = append(t.Libraries, library), t.Licenses
+		}
+	}
+	if place := i % groupSize; place < inFamilies {
+		periodical := place < familySize
+		if IsParent(i) {
+			t.IsHierarchical, t.Model = true, map[bool]string{true: index.Periodical, false: index.Monograph}[periodical]
+		} else {
+			root := c.harvested(i - place%familySize)
+			t.RootPID, t.RootTitle, t.Libraries, t.LibraryLicenses = root.PID, root.Title, root.Libraries, root.LibraryLicenses
+			t.Model = map[bool]string{true: index.PeriodicalVolume, false: index.MonographUnit}[periodical]
+		}
+	}
+	for range []int{0, 1, 1, 1, 2, 3}[random.IntN(6)] {
+		t.AuthorsKramerius = append(t.AuthorsKramerius, person(random, t.IssuedYear, c.thisYear).JSON())
+	}
+	_ = t.RefreshAuthorSearch() // the entries were just made
+	return t
+}
+
+func person(random *rand.Rand, issued, thisYear int) index.Contributor {
+	p := index.Contributor{
+		ID: fmt.Sprintf("jk%08d", random.IntN(1e8)), Family: capital(word(random)) + "ová", Given: capital(word(random)),
+		Roles: []string{"aut"}, BirthYear: issued - 25 - random.IntN(30),
+	}
+	p.AuthorityID, p.Full, p.Dates = p.ID, p.Family+", "+p.Given, fmt.Sprint(p.BirthYear, "-")
+	if death := issued + random.IntN(40); death < thisYear {
+		p.DeathYear, p.Dates = death, fmt.Sprint(p.Dates, death)
+	}
+	return p
+}
+
+// IsParent reports whether title i is a set or a periodical.
+func IsParent(i int) bool { return i%groupSize < inFamilies && i%groupSize%familySize == 0 }
