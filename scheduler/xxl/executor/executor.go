@@ -81,12 +81,14 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	loops.Go(func() { e.logs.expire(ctx, e.Log) })
 
 	<-ctx.Done()
-	e.queues.close()
+	interrupted := e.queues.close()
 	loops.Wait()
 	last, cancel := context.WithTimeout(serving, farewell)
 	defer cancel()
 	if err := e.outbox.flush(last, e.report); err != nil {
 		e.Log.Warn("results stay on disk until the next start", "error", err)
+	} else if interrupted {
+		sleep(last, time.Second) // the admin now asks for the last lines
 	}
 	stopServing()
 	server.Wait()

@@ -148,9 +148,9 @@ func (q *queues) kill(job xxl.JobRef) {
 }
 
 // close ends every run, and returns when each has its result in the outbox.
-func (q *queues) close() {
+func (q *queues) close() (hadRuns bool) {
 	q.mu.Lock()
-	q.closed = true
+	q.closed, hadRuns = true, len(q.byLog) > 0
 	for _, queue := range q.byJob {
 		for _, entry := range queue {
 			entry.cancel(errStopping)
@@ -158,4 +158,5 @@ func (q *queues) close() {
 	}
 	q.mu.Unlock()
 	q.running.Wait()
+	return hadRuns
 }

@@ -1,0 +1,85 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"volno/scheduler/xxl"
+)
+
+const (
+	// maxCopyBytes ends the reading of an endless log. What is kept has a lower cap.
+	maxCopyBytes = 64 << 20
+	// livePages lets a run notice its result while its log keeps growing.
+	livePages = 16
+)
+
+// copyNewLog ignores a failure, because the next call asks for the same lines.
+func (r *run) copyNewLog(ctx context.Context) {
+	before := r.nextLine
+	_ = r.copyLog(ctx, livePages)
+	if r.nextLine != before {
+		r.saveLogPlace(ctx)
+	}
+}
+
+func (r *run) copyLastLog(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), xxl.CallTimeout)
+	defer cancel()
+	before := r.nextLine
+	if err := r.copyLog(ctx, math.MaxInt); err != nil {
+		r.note("could not fetch the rest of the log: %v", err)
+	}
+	if r.shards > 1 && r.nextLine != before { // the attempt goes on
+		r.saveLogPlace(ctx)
+	}
+}
+
+// copyLog goes by line numbers. isEnd only saves a call, since it may be set too early.
+func (r *run) copyLog(ctx context.Context, pages int) error {
+	for ; pages > 0 && r.copied < maxCopyBytes; pages-- {
+		page, err := r.app.client.Log(ctx, r.address, xxl.LogRequest{LogTime: r.logTime(), LogID: r.logID, FromLine: r.nextLine})
+		if errors.Is(err, xxl.ErrReplyTooLarge) {
+			r.copied = maxCopyBytes
+			break
+		}
+		if err != nil || page.ToLine < r.nextLine || page.ToLine >= math.MaxInt32 {
+			return err
+		}
+		r.print(page.Content)
+		r.nextLine, r.copied = page.ToLine+1, r.copied+len(page.Content)
+		if page.End {
+			return nil
+		}
+	}
+	if r.copied >= maxCopyBytes && r.copied != math.MaxInt {
+		r.copied = math.MaxInt
+		r.note("log cut: it is too large to copy; the rest is on the executor")
+	}
+	return nil
+}
+
+// note adds a line of the admin's own.
+func (r *run) note(format string, args ...any) { r.print("[" + fmt.Sprintf(format, args...) + "]") }
+
+// print writes whole lines at once, each marked with its shard in a broadcast.
+func (r *run) print(text string) {
+	if text == "" {
+		return
+	}
+	var lines []byte
+	if r.shards == 1 {
+		lines = []byte(text)
+	} else {
+		for line := range strings.Lines(text) {
+			lines = fmt.Appendf(lines, "[shard %d] %s", r.shard, line)
+		}
+	}
+	if !strings.HasSuffix(text, "\n") {
+		lines = append(lines, '\n')
+	}
+	_, _ = r.attempt.Log.Write(lines) // it never fails
+}

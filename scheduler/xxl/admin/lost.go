@@ -1,0 +1,48 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// signsOfLife is what probing has shown of an open run.
+type signsOfLife struct {
+	// wasBusy shows that the executor answers idleBeat truly. Some always say idle.
+	wasBusy     bool
+	idleSince   time.Time
+	silentSince time.Time
+}
+
+// probe returns an error when no result will come, so that a run with a long
+// timeout need not wait for it.
+func (r *run) probe(ctx context.Context, signs *signsOfLife) error {
+	call, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	err := r.app.client.IdleBeat(call, r.address, r.jobID())
+	switch {
+	case ctx.Err() != nil:
+	case isRefusal(err):
+		*signs = signsOfLife{wasBusy: true}
+	case err == nil:
+		signs.silentSince = time.Time{}
+		if lasted(&signs.idleSince, r.timing.idle) && signs.wasBusy {
+			return fmt.Errorf("result lost: executor %s no longer has the run and reported nothing; it may have been restarted", r.address)
+		}
+	case lasted(&signs.silentSince, r.timing.probe) && time.Since(r.started) > r.timing.settle:
+		executors, err := r.executorsOf(ctx, r.app)
+		if err == nil && !slices.ContainsFunc(executors, func(e Executor) bool { return e.Address == r.address && e.Online }) {
+			return fmt.Errorf("executor lost: %s sends no heartbeat and does not answer", r.address)
+		}
+	}
+	return nil
+}
+
+// lasted starts the clock of a condition, and reports whether it has held for long.
+func lasted(since *time.Time, long time.Duration) bool {
+	if since.IsZero() {
+		*since = time.Now()
+	}
+	return time.Since(*since) >= long
+}

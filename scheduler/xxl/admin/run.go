@@ -1,0 +1,187 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"volno/scheduler"
+	"volno/scheduler/xxl"
+)
+
+const (
+	firstLogPoll = 250 * time.Millisecond
+	logPoll      = time.Second
+	// A killed run's callback is awaited for killSettle in any case, and then for
+	// as long as the executor says that the job is busy, up to killPatience.
+	killSettle   = 2 * time.Second
+	killPatience = 10 * time.Second
+)
+
+// A run is the part of an attempt that one executor does.
+type run struct {
+	*Admin
+	app     *app
+	attempt *scheduler.Run
+	peer
+	serial        bool
+	shard, shards int
+
+	logID    int64 // 0 until it is stored
+	arrival  <-chan xxl.Result
+	nextLine int
+	copied   int         // bytes of log
+	result   *xxl.Result // only for one that was loaded with its result
+}
+
+func (r run) to(executor Executor, shard, shards int) *run {
+	r.peer, r.serial, r.shard, r.shards = executor.peer(), executor.serial, shard, shards
+	return &r
+}
+
+func (r *run) jobID() int32        { return int32(r.attempt.JobID) }
+func (r *run) logTime() int64      { return r.logID / 1000 }
+func (r *run) deadline() time.Time { return r.attempt.StartedAt.Add(r.attempt.Timeout) }
+
+// do sends the run, unless an earlier scheduler did, and sees it to its end.
+func (r *run) do(ctx context.Context) error {
+	ctx = r.on(ctx)
+	if r.result != nil {
+		return r.finish(ctx, *r.result)
+	}
+	resumed := r.logID != 0
+	if !resumed {
+		leave, err := r.store(ctx)
+		if err != nil {
+			return err
+		}
+		defer leave()
+	}
+	var forget func()
+	r.arrival, forget = r.waiters.add(r.logID)
+	defer forget()
+
+	if !resumed {
+		if err := r.send(ctx); err != nil {
+			return r.giveUp(ctx, err)
+		}
+	} else if errors.Is(context.Cause(ctx), scheduler.ErrTimedOut) && !r.serial {
+		// It may have ended in time, with no scheduler there to be told.
+		select {
+		case result := <-r.arrival:
+			return r.finish(ctx, result)
+		case <-time.After(r.timing.late):
+		}
+	}
+	return r.await(ctx)
+}
+
+// send fails only when the run surely has not started. It is never repeated.
+func (r *run) send(ctx context.Context) error {
+	if cause := context.Cause(ctx); cause != nil && !scheduler.Detached(cause) {
+		return cause
+	}
+	if time.Now().After(r.deadline()) { // this process was paused
+		return scheduler.ErrTimedOut
+	}
+	// The call gets a moment more than ctx, since an interrupted one leaves the run in doubt.
+	call, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
+	err := r.app.client.Run(call, r.address, xxl.Run{
+		JobID: r.jobID(), Handler: string(r.attempt.Handler), Params: string(r.attempt.Params),
+		BlockStrategy: blockStrategy(r.attempt.Overlap), TimeoutSeconds: int32(r.attempt.Timeout / time.Second),
+		LogID: r.logID, LogTime: r.logTime(), GlueType: xxl.GlueBean, ShardIndex: int32(r.shard), ShardTotal: int32(r.shards),
+	})
+	if xxl.NotDone(err) {
+		return fmt.Errorf("executor %s did not take the run: %w", r.address, err)
+	}
+	if err != nil {
+		r.note("no clear answer to the run (%v); it may have started, so it is not sent again", err)
+	}
+	return nil
+}
+
+func (r *run) await(ctx context.Context) error {
+	logs, probes := time.NewTimer(firstLogPoll), time.NewTimer(r.timing.probe)
+	defer logs.Stop()
+	defer probes.Stop()
+	var signs signsOfLife
+	for {
+		select {
+		case result := <-r.arrival:
+			return r.finish(ctx, result)
+		case <-logs.C:
+			r.copyNewLog(ctx)
+			logs.Reset(logPoll)
+		case <-probes.C:
+			if err := r.probe(ctx, &signs); err != nil && len(r.arrival) == 0 {
+				return r.giveUp(ctx, err)
+			}
+			probes.Reset(r.timing.probe)
+		case <-ctx.Done():
+			cause := context.Cause(ctx)
+			switch {
+			case len(r.arrival) > 0:
+				return r.finish(ctx, <-r.arrival)
+			case scheduler.Detached(cause):
+				return cause
+			}
+			r.kill(context.WithoutCancel(ctx))
+			return r.giveUp(ctx, cause)
+		}
+	}
+}
+
+func (r *run) finish(ctx context.Context, result xxl.Result) error {
+	if result.Code == codeGivenUp {
+		return errors.New(string(result.Message))
+	}
+	r.copyLastLog(ctx)
+	if result.Code != xxl.CodeSuccess {
+		return reportedFailure(result)
+	}
+	if result.Message != "" {
+		r.note("result: %s", result.Message)
+	}
+	return nil
+}
+
+// kill waits for the run to stop, so that the job's next one does not overlap it.
+// Its result is not believed: some executors report a killed handler as a success.
+func (r *run) kill(ctx context.Context) {
+	if r.hasResult(ctx) {
+		return // a scheduler that wakes from a pause would kill the job's next run
+	}
+	job := xxl.JobRef{JobID: r.jobID()}
+	if r.attempt.Overlap == scheduler.OverlapAllow {
+		job.LogID = r.logID
+	}
+	call, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	if err := r.app.client.Kill(call, r.address, job); err != nil {
+		r.note("could not kill the run: %v", err)
+		if !isRefusal(err) {
+			return
+		}
+	}
+	defer r.copyLastLog(ctx)
+	patience, cancel := context.WithTimeout(ctx, killPatience)
+	defer cancel()
+	for pause := killSettle; ; pause = killSettle / 4 {
+		select {
+		case <-r.arrival:
+			return
+		case <-time.After(pause):
+		}
+		if !isRefusal(r.app.client.IdleBeat(patience, r.address, r.jobID())) {
+			return
+		}
+	}
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*xxl.Refusal](err)
+	return refused
+}

@@ -1,0 +1,138 @@
+package admin
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"volno/scheduler"
+	"volno/scheduler/xxl"
+)
+
+// codeGivenUp marks a result that the admin wrote itself. No executor uses it.
+const codeGivenUp = -1
+
+// newLogID is the time in microseconds. Unlike a counter it does not start again
+// with a new store, and it fits the 53 bits that JavaScript executors can hold.
+func (a *Admin) newLogID() int64 {
+	for {
+		last := a.lastLogID.Load()
+		if id := max(last+1, time.Now().UnixMicro()); a.lastLogID.CompareAndSwap(last, id) {
+			return id
+		}
+	}
+}
+
+// store records the run before it is sent. On a serial executor it first waits
+// until the handler's lane is free: in turn within this process, and by the
+// store's unique index among processes.
+func (r *run) store(ctx context.Context) (leave func(), err error) {
+	if r.address == "" {
+		return nil, errors.New("no executor is left for it")
+	}
+	var lane sql.NullString
+	leave = func() {}
+	if r.serial {
+		lane = sql.NullString{String: r.address + " " + string(r.attempt.Handler), Valid: true}
+		entry, _ := r.lanes.LoadOrStore(lane.String, make(chan struct{}, 1))
+		place := entry.(chan struct{})
+		select {
+		case place <- struct{}{}:
+			leave = func() { <-place }
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+	for err == nil {
+		id := r.newLogID()
+		var stored int64
+		switch stored, err = r.insert(ctx, id, lane); {
+		case err != nil:
+		case stored == id:
+			r.logID = id
+			return leave, nil
+		case stored != 0:
+			err = scheduler.ErrLost // another scheduler sent it; this makes the attempt resume
+		default:
+			err = sleep(ctx, pollInterval)
+		}
+	}
+	leave()
+	return nil, err
+}
+
+// insert returns the log id that the store has for this shard: id, another, or 0 for none.
+func (r *run) insert(ctx context.Context, id int64, lane sql.NullString) (stored int64, err error) {
+	err = r.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		stored = id
+		result, err := tx.ExecContext(ctx, `
+			INSERT INTO xxl_runs (log_id, execution_id, attempt, shard, shards, app, address, caller, lane, deadline)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING`,
+			id, r.attempt.ExecutionID, r.attempt.Attempt, r.shard, r.shards, r.app.name, r.address, r.caller, lane, r.deadline().UnixMilli())
+		if err != nil {
+			return err
+		}
+		if n, _ := result.RowsAffected(); n > 0 {
+			return nil
+		}
+		return tx.QueryRowContext(ctx, "SELECT coalesce(max(log_id), 0) FROM xxl_runs WHERE execution_id = $1 AND attempt = $2 AND shard = $3",
+			r.attempt.ExecutionID, r.attempt.Attempt, r.shard).Scan(&stored)
+	})
+	return stored, err
+}
+
+// load returns the stored runs of the attempt, as copies of r, even if ctx has ended.
+func (r run) load(ctx context.Context) ([]*run, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), xxl.CallTimeout)
+	defer cancel()
+	rows, err := r.db.Read.QueryContext(ctx, `
+		SELECT log_id, shard, shards, address, caller, lane IS NOT NULL, next_line, code, coalesce(message, '')
+		FROM xxl_runs WHERE execution_id = $1 AND attempt = $2 ORDER BY shard`, r.attempt.ExecutionID, r.attempt.Attempt)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var runs []*run
+	for rows.Next() {
+		r := r
+		var code sql.Null[int]
+		var message xxl.Text
+		if err := rows.Scan(&r.logID, &r.shard, &r.shards, &r.address, &r.caller, &r.serial, &r.nextLine, &code, &message); err != nil {
+			return nil, err
+		}
+		if code.Valid {
+			r.result = &xxl.Result{Code: code.V, Message: message}
+		}
+		runs = append(runs, &r)
+	}
+	return runs, rows.Err()
+}
+
+// hasResult is false when the store cannot say.
+func (r *run) hasResult(ctx context.Context) (closed bool) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	_ = r.db.Read.QueryRowContext(ctx, "SELECT code IS NOT NULL FROM xxl_runs WHERE log_id = $1", r.logID).Scan(&closed)
+	return closed
+}
+
+// giveUp stores cause as the run's result, so that a late callback changes nothing, and returns it.
+func (r *run) giveUp(ctx context.Context, cause error) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), xxl.CallTimeout)
+	defer cancel()
+	_ = r.write(ctx, func(ctx context.Context, tx *sql.Tx) error { // or else sweep closes it
+		_, err := tx.ExecContext(ctx, "UPDATE xxl_runs SET code = $2, message = $3 WHERE log_id = $1",
+			r.logID, codeGivenUp, xxl.Shorten(cause.Error(), maxMessageBytes))
+		return err
+	})
+	return cause
+}
+
+// saveLogPlace lets a scheduler that takes over go on from the same line. If it fails, some lines appear twice.
+func (r *run) saveLogPlace(ctx context.Context) {
+	_ = r.service.Write(context.WithoutCancel(ctx), func(ctx context.Context, tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, "UPDATE xxl_runs SET next_line = $2 WHERE log_id = $1", r.logID, r.nextLine)
+		return err
+	})
+}
