@@ -3,6 +3,7 @@ package solr
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"volno/index"
 )
@@ -29,6 +30,26 @@ type schemaField struct {
 	DocValues            bool   `json:"docValues"`
 	MultiValued          bool   `json:"multiValued"`
 	UseDocValuesAsStored bool   `json:"useDocValuesAsStored"`
+}
+
+func (f schemaField) readable() bool { return f.Stored || f.DocValues && f.UseDocValuesAsStored }
+
+// find returns the field of a name, or else the longest dynamic field that covers it.
+func (s *schema) find(name string) (field schemaField, found bool) {
+	for _, candidate := range slices.Concat(s.Fields, s.DynamicFields) {
+		if candidate.Name == name {
+			return candidate, true
+		}
+		if matches(candidate.Name, name) && len(candidate.Name) > len(field.Name) {
+			field, found = candidate, true
+		}
+	}
+	return field, found
+}
+
+func matches(pattern, name string) bool {
+	prefix, suffix, dynamic := strings.Cut(pattern, "*")
+	return pattern == name || dynamic && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
 }
 
 // preferColumns asks for the docValues copies of fields, where the schema has

@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -40,7 +42,8 @@ type Store struct {
 	base string
 	// reached is set once Solr has answered a request properly.
 	reached atomic.Bool
-	cloud   atomic.Pointer[bool]
+	// onCloud holds what prepareWrites found, by collection.
+	onCloud sync.Map
 }
 
 var _ index.Store = (*Store)(nil)
@@ -100,17 +103,28 @@ func (s *Store) probe(c index.Collection) request {
 	return s.search(c, url.Values{"q": {c.Key() + ":probe"}, "rows": {"0"}})
 }
 
-// isCloud asks a collection, since the account may have no right to Solr's admin pages.
-func (s *Store) isCloud(ctx context.Context, c index.Collection) (bool, error) {
-	if known := s.cloud.Load(); known != nil {
-		return *known, nil
+var errNoUpdateLog = errors.New("solrconfig.xml has no <updateLog/>, without which Solr ignores the condition of a write and could overwrite a curator's work")
+
+// prepareWrites finds out, once, whether a collection is fit to write to and is
+// on SolrCloud. It asks the collection, since the account may have no right to
+// Solr's admin pages.
+func (s *Store) prepareWrites(ctx context.Context, c index.Collection) (cloud bool, err error) {
+	if known, ok := s.onCloud.Load(c); ok {
+		return known.(bool), nil
 	}
 	reply, err := s.call(ctx, s.probe(c))
 	if err != nil {
 		return false, err
 	}
-	cloud := reply.Header.ZKConnected != nil
-	s.cloud.Store(&cloud)
+	if cloud = reply.Header.ZKConnected != nil; !cloud {
+		if reply, err = s.call(ctx, request{path: s.Core(c) + "/get", params: url.Values{"getVersions": {"1"}}}); err != nil {
+			return false, err
+		}
+		if reply.Versions == nil {
+			return false, fmt.Errorf("solr core %s: %w", s.Core(c), errNoUpdateLog)
+		}
+	}
+	s.onCloud.Store(c, cloud)
 	return cloud, nil
 }
 

@@ -20,12 +20,14 @@ func TestConformanceOnKAPPSchemas(t *testing.T) { conforms(t, solrtest.KAPP(t)) 
 
 func TestConformanceOnOwnSchemas(t *testing.T) { conforms(t, solr.OwnConfigset) }
 
+func TestConformanceOnLeanSchemas(t *testing.T) { conforms(t, lean(t)) }
+
 // An installation's schema may have no docValues, and single values where KAPP's sample has lists.
-func TestConformanceOnLeanSchemas(t *testing.T) {
-	conforms(t, edited(solrtest.KAPP(t),
+func lean(t *testing.T) solrtest.Configsets {
+	return edited(solrtest.KAPP(t),
 		`(<(?:field|dynamicField) [^>]*) docValues="true"`, `$1`,
 		`(name="int" class="solr.IntPointField") docValues="true"`, `$1`,
-		`(name="(?:biblio_mods|biblio_mods_md5|authors_kapp)"[^>]*) multiValued="true"`, `$1`))
+		`(name="(?:biblio_mods|biblio_mods_md5|authors_kapp)"[^>]*) multiValued="true"`, `$1`)
 }
 
 // edited applies pairs of a pattern and its replacement to the files of the titles.

@@ -48,7 +48,7 @@ func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Wr
 }
 
 func (s *Store) writeBatch(ctx context.Context, c index.Collection, batch []update) error {
-	cloud, err := s.isCloud(ctx, c)
+	cloud, err := s.prepareWrites(ctx, c)
 	if err == nil && cloud && len(batch) > 1 {
 		// Looking first leaves only the rare conflict that arises meanwhile.
 		batch, err = s.settle(ctx, c, batch, false)

@@ -1,0 +1,244 @@
+package solr_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"volno/index"
+	"volno/index/indextest"
+	"volno/index/solr"
+	"volno/index/solr/solrtest"
+)
+
+// through returns the cores as seen through a proxy that may meddle with each request.
+func through(t *testing.T, cores *solrtest.Cores, meddle func(w http.ResponseWriter, r *http.Request, solr http.Handler)) index.Index {
+	target, _ := url.Parse(cores.URL)
+	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { meddle(w, r, proxy) }))
+	t.Cleanup(server.Close)
+	return open(t, server.URL, solr.Options{CorePrefix: cores.Prefix})
+}
+
+func open(t *testing.T, base string, options solr.Options) index.Index {
+	store, err := solr.New(base, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() })
+	return index.Index{Store: store}
+}
+
+func isUpdate(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/update") }
+
+func numbered(count int) (titles []*index.Title, pids []string) {
+	for i := range count {
+		pid := fmt.Sprintf("uuid:%03d", i)
+		titles, pids = append(titles, &index.Title{PID: pid}), append(pids, pid)
+	}
+	return titles, pids
+}
+
+// decideAll adds a history entry to each title, so a write that is applied twice shows.
+func decideAll(t *testing.T, ix index.Index, pids []string) []index.Modification {
+	t.Helper()
+	done, err := ix.ModifyTitles(t.Context(), pids, func(title *index.Title) error {
+		title.SetState(index.ToControl, "Updater", "test", time.Unix(1e9, 0))
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range done {
+		if history := indextest.Get(t, ix, m.Before.PID).StateHistory; m.Err != nil || !m.Written || len(history) != 1 {
+			t.Errorf("%s: written %v, %v, history %v", m.Before.PID, m.Written, m.Err, history)
+		}
+	}
+	return done
+}
+
+func TestLostReply(t *testing.T) {
+	cores := solrtest.New(t)
+	titles, pids := numbered(20)
+	indextest.Put(t, cores.Index, titles[:10]...)
+	var lost atomic.Bool
+	ix := through(t, cores, func(w http.ResponseWriter, r *http.Request, solr http.Handler) {
+		if isUpdate(r) && !lost.Swap(true) {
+			solr.ServeHTTP(httptest.NewRecorder(), r)
+			panic(http.ErrAbortHandler)
+		}
+		solr.ServeHTTP(w, r)
+	})
+	for _, m := range decideAll(t, ix, pids) {
+		if m.Conflicts > 0 {
+			t.Errorf("%s: its own write counted as a conflict", m.Before.PID)
+		}
+	}
+}
+
+// On SolrCloud this is the conflict that looking first cannot see.
+func TestCuratorWritesJustBefore(t *testing.T) {
+	cores := solrtest.New(t)
+	titles, pids := numbered(30)
+	indextest.Put(t, cores.Index, titles...)
+	var edited atomic.Bool
+	ix := through(t, cores, func(w http.ResponseWriter, r *http.Request, solr http.Handler) {
+		if isUpdate(r) && !edited.Swap(true) {
+			for i := 1; i < len(pids); i += 3 {
+				indextest.Put(t, cores.Index, &index.Title{PID: pids[i], DeathYear: 1990})
+			}
+		}
+		solr.ServeHTTP(w, r)
+	})
+	for i, m := range decideAll(t, ix, pids) {
+		if want := i%3 == 1; (m.Conflicts == 1) != want || (indextest.Get(t, ix, pids[i]).DeathYear == 1990) != want {
+			t.Errorf("%s: %d conflicts, death %d", pids[i], m.Conflicts, m.After.DeathYear)
+		}
+	}
+}
+
+func TestRefusedDocumentCostsOnlyItself(t *testing.T) {
+	ix := solrtest.New(t).Index
+	bad := map[int]string{
+		0: `"no_such_field":1`, 7: `"release_year":"soon"`, 8: `"title":{"set":"x"}`, 20: `"title":["a","b"]`,
+		21: `"_childDocuments_":[{"pid":"child"}]`, 39: `"title":"` + strings.Repeat("x", 40_000) + `"`,
+	}
+	_, pids := numbered(40)
+	indextest.Put(t, ix, &index.Title{PID: pids[3], Title: "was there"})
+	var writes []index.Write
+	for i, pid := range pids {
+		members := `"title":"good","state_date":"2020-01-01T00:00:00.000Z","biblio_mods":"<a>{}</a>"`
+		if bad[i] != "" {
+			members = bad[i]
+		}
+		writes = append(writes, index.Write{Key: pid, Version: index.Absent, Document: fmt.Appendf(nil, `{"pid":%q,%s}`, pid, members)})
+	}
+	results, err := ix.Write(t.Context(), index.Titles, writes)
+	if err := errors.Join(err, ix.Commit(t.Context(), index.Titles)); err != nil {
+		t.Fatal(err)
+	}
+	for i, result := range results {
+		if conflict := errors.Is(result, index.ErrConflict); conflict != (i == 3) || (result != nil && !conflict) != (bad[i] != "") {
+			t.Errorf("document %d: %.200v", i, result)
+		}
+	}
+	if !strings.Contains(fmt.Sprint(results[0]), "no_such_field") {
+		t.Errorf("the cause is not named: %v", results[0])
+	}
+	if got := len(indextest.All(t, ix)); got != len(pids)-len(bad) {
+		t.Errorf("%d titles are stored", got)
+	}
+}
+
+func TestRidesOutRestart(t *testing.T) {
+	server := solrtest.StartServer(t)
+	titles, pids := numbered(10)
+	indextest.Put(t, server.Index, titles...)
+	ix := open(t, server.URL, solr.Options{Patience: 10 * time.Minute})
+	if err := ix.Ping(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	server.Kill()
+	if ix.Ping(t.Context()) == nil {
+		t.Error("a dead server answers a ping")
+	}
+	finished := make(chan error)
+	go func() {
+		_, err := ix.ModifyTitles(t.Context(), pids, func(title *index.Title) error {
+			title.Notes = append(title.Notes, "once")
+			return nil
+		})
+		finished <- errors.Join(err, ix.Commit(t.Context(), index.Titles))
+	}()
+	server.Start()
+	if err := <-finished; err != nil {
+		t.Fatal(err)
+	}
+	stored := indextest.All(t, ix)
+	if len(stored) != len(pids) || len(stored[0].Notes) != 1 {
+		t.Errorf("%d titles, the first %+v", len(stored), stored[0])
+	}
+}
+
+func TestBadAnswersAreErrors(t *testing.T) {
+	const empty = `"response":{"numFound":0,"docs":[]}`
+	text := func(status int, body string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			_, password, _ := r.BasicAuth()
+			w.Header().Set("Location", "/elsewhere")
+			w.WriteHeader(status)
+			_, _ = io.WriteString(w, strings.ReplaceAll(body, "PASSWORD", password))
+		}
+	}
+	for name, test := range map[string]struct {
+		answer http.HandlerFunc
+		want   string
+	}{
+		"partial":         {text(200, `{"responseHeader":{"partialResults":true},`+empty+`}`), "partial"},
+		"partial omitted": {text(200, `{"responseHeader":{"partialResults":"omitted"},`+empty+`}`), "partial"},
+		"no documents":    {text(200, `{"responseHeader":{}}`), "not what Solr sends"},
+		"half a body":     {text(200, `{"responseHeader":{},"response":{"numFound":2,"docs":[{"pid":"a"}`), "not what Solr sends"},
+		"a login page":    {text(200, `<html>PASSWORD</html>`), "not what Solr sends"},
+		"a redirect":      {text(302, ``), "302"},
+		"wrong password":  {text(401, `<html>PASSWORD</html>`), "check the user and password"},
+		"no core":         {text(404, ``), "volno solr install"},
+		"full disk":       {text(500, `{"error":{"msg":"No space left\non device"}}`), "No space left on device"},
+		"unavailable":     {text(503, ``), "503"},
+		"endless": {func(w http.ResponseWriter, _ *http.Request) {
+			for _, err := w.Write(nil); err == nil; {
+				_, err = w.Write(make([]byte, 4096))
+			}
+		}, "too large"},
+		"silent": {func(w http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+		}, "no whole reply"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := httptest.NewServer(test.answer)
+			defer server.Close()
+			var log bytes.Buffer
+			options := solr.Options{Patience: time.Millisecond, MaxReplyBytes: 1 << 20, Log: slog.New(slog.NewTextHandler(&log, nil))}
+			if name == "silent" {
+				options.Timeout = 20 * time.Millisecond
+			}
+			ix := open(t, strings.Replace(server.URL, "//", "//reader:hunter2@", 1), options)
+			_, getErr := ix.Get(t.Context(), index.Titles, index.Record, []string{"a"})
+			scanErr := ix.Scan(t.Context(), index.Scan{Collection: index.Titles}, func([]index.Document) error { return nil })
+			for _, err := range []error{getErr, scanErr} {
+				if said := fmt.Sprint(err, &log); err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(said, "hunter2") {
+					t.Errorf("got %s", said)
+				}
+			}
+		})
+	}
+}
+
+func TestCredentials(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if user, password, _ := r.BasicAuth(); user != "k@pp" || password != "p/ss:w?rd" {
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		_, _ = io.WriteString(w, `{"responseHeader":{},"response":{"numFound":0,"docs":[]}}`)
+	}))
+	defer server.Close()
+	if err := open(t, strings.Replace(server.URL, "//", "//k%40pp:p%2Fss:w%3Frd@", 1)+"/solr/", solr.Options{}).Ping(t.Context()); err != nil {
+		t.Error(err)
+	}
+	for _, password := range []string{"hunter2%zz", "12/hunter2", "12#hunter2", "12?hunter2", "hunter2/x"} {
+		if _, err := solr.New("http://user:"+password+"@127.0.0.1/solr", solr.Options{}); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s: got %v", password, err)
+		}
+	}
+}
