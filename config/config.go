@@ -23,6 +23,7 @@ type Config struct {
 	Harvest        Harvest        `key:"harvest"`
 	Scheduler      Scheduler      `key:"scheduler"`
 	Worker         Worker         `key:"worker"`
+	Client         Client         `key:"client"`
 	Executor       Executor       `key:"executor"`
 
 	// Home is the folder that holds everything Volno keeps.
@@ -117,5 +118,6 @@ func (c *Config) check(m *mistakes) {
 	c.Harvest.check(m)
 	c.Scheduler.check(m)
 	c.Worker.check(m)
+	c.Client.check(m)
 	c.Executor.check(m)
 }

@@ -1,5 +1,8 @@
 package config
 
+// DefaultSchedulerAddress is where `volno scheduler` listens unless scheduler.listen is set.
+const DefaultSchedulerAddress = "127.0.0.1:8080"
+
 // Scheduler sets up the job scheduler.
 type Scheduler struct {
 	// Listen is empty unless set: `all` runs the scheduler only when it is.
@@ -8,25 +11,59 @@ type Scheduler struct {
 	Database  string `key:"database"`
 	Password  string `key:"password"`
 	RateLimit int    `key:"rateLimit"`
+	// Webhook is told of failed executions. Its URL may be a secret.
+	Webhook string `key:"webhook"`
+	// RetentionDays and FailureRetentionDays are 0 to keep executions for ever.
+	RetentionDays        int `key:"retentionDays"`
+	FailureRetentionDays int `key:"failureRetentionDays"`
 	// Apps are the XXL-JOB apps, by name.
 	Apps map[string]App `key:"apps"`
 }
 
-// Worker sets up the process that runs commands.
+// Worker sets up the running of commands, in `volno worker` and inside a scheduler.
 type Worker struct {
-	Concurrency int `key:"concurrency"`
+	// Name is empty for the host's name.
+	Name   string   `key:"name"`
+	Labels []string `key:"labels"`
+	// Concurrency is 0 for a scheduler that leaves commands to workers.
+	Concurrency  int `key:"concurrency"`
+	MaxLogBytes  int `key:"maxLogBytes"`
+	DrainSeconds int `key:"drainSeconds"`
 }
 
-func defaultScheduler() Scheduler { return Scheduler{RateLimit: 200} }
+// Client says which scheduler `volno jobs` talks to, and as whom. Without it,
+// that is the scheduler of this home folder, as admin.
+type Client struct {
+	URL      string `key:"url"`
+	User     string `key:"user"`
+	Password string `key:"password"`
+}
 
-func defaultWorker() Worker { return Worker{Concurrency: 16} }
+func defaultScheduler() Scheduler {
+	return Scheduler{RateLimit: 200, RetentionDays: 90, FailureRetentionDays: 365}
+}
+
+func defaultWorker() Worker { return Worker{Concurrency: 16, MaxLogBytes: 4 << 20, DrainSeconds: 3} }
 
 func (s Scheduler) check(m *mistakes) {
 	m.address("scheduler.listen", s.Listen)
 	m.between("scheduler.rateLimit", s.RateLimit, 1, 1_000_000)
+	m.between("scheduler.retentionDays", s.RetentionDays, 0, 36_500)
+	m.between("scheduler.failureRetentionDays", s.FailureRetentionDays, 0, 36_500)
+	if s.Webhook != "" {
+		m.httpURL("scheduler.webhook", s.Webhook, "http://localhost:9000/hooks/volno")
+	}
 	checkApps(m, s.Apps)
 }
 
 func (w Worker) check(m *mistakes) {
-	m.between("worker.concurrency", w.Concurrency, 1, 10_000)
+	m.between("worker.concurrency", w.Concurrency, 0, 10_000)
+	m.between("worker.maxLogBytes", w.MaxLogBytes, 1024, 256<<20)
+	m.between("worker.drainSeconds", w.DrainSeconds, 0, 7*86_400)
+}
+
+func (c Client) check(m *mistakes) {
+	if c.URL != "" {
+		m.httpURL("client.url", c.URL, "http://localhost:8080")
+	}
 }

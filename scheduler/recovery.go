@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"database/sql"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -69,8 +70,12 @@ func (s *Service) recoverTickets(ctx context.Context) error {
 	return nil
 }
 
-// Reissue gives every execution that is ready a new ticket, for a store that was
-// filled without its queue.
-func (s *Service) Reissue(ctx context.Context) error {
-	return s.write(ctx, func(c *change) error { return c.offer("phase = 'ready'") })
+// Reissue gives every execution that is ready a new ticket, in the transaction
+// that fills a store without its queue.
+func (s *Service) Reissue(ctx context.Context, tx *sql.Tx) error {
+	c := &change{Service: s, ctx: ctx, tx: tx, now: time.Now()}
+	if err := c.offer("phase = 'ready'"); err != nil {
+		return err
+	}
+	return c.insertQueued()
 }

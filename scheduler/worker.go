@@ -77,6 +77,7 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	if persist(ctx, func() error { return s.report(ctx, "start the queue", client.Start(leaving)) }) != nil {
 		return nil //nolint:nilerr // as above
 	}
+	s.log.Info("worker ready", "name", role.Name, "labels", role.Labels, "slots", role.Slots, "store", s.db.String())
 	if role.Scheduler {
 		err = s.runDuties(ctx)
 	} else {

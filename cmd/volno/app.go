@@ -32,6 +32,7 @@ type app struct {
 
 	index   lazy[index.Index]
 	updater lazy[*updater.Updater]
+	jobs    lazy[jobStore]
 
 	mu      sync.Mutex
 	closers []io.Closer

@@ -1,12 +1,61 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"volno/scheduler"
+	"volno/scheduler/database"
 )
 
-func schedulingCommands(*app) []*cobra.Command { return nil }
+const day = 24 * time.Hour
 
-// schedulerServices returns what `all` runs when scheduler.listen is set.
-func (a *app) schedulerServices(context.Context) ([]service, error) { return nil, nil }
+func schedulingCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newSchedulerCommand(a), newWorkerCommand(a)}
+}
+
+// jobStore is the process's one connection to jobs and their history.
+type jobStore struct {
+	db      *database.DB
+	service *scheduler.Service
+}
+
+func (a *app) openJobs(ctx context.Context) (jobStore, error) {
+	return a.jobs.get(func() (jobStore, error) {
+		settings := a.config.Scheduler
+		db, err := database.Open(ctx, a.config.Home, settings.Database)
+		if err != nil {
+			return jobStore{}, err
+		}
+		a.closeAtExit(db)
+		builtins := map[string]scheduler.Builtin{}
+		for name, run := range a.builtins() {
+			builtins[name] = run
+		}
+		service, err := scheduler.New(db, scheduler.Options{
+			Log:              a.log,
+			Builtins:         builtins,
+			Timezone:         a.config.Timezone.String(),
+			MaxLogBytes:      int64(a.config.Worker.MaxLogBytes),
+			Retention:        time.Duration(settings.RetentionDays) * day,
+			FailureRetention: time.Duration(settings.FailureRetentionDays) * day,
+			Webhook:          settings.Webhook,
+		})
+		return jobStore{db, service}, err
+	})
+}
+
+// openJobStore returns the database of jobs, accounts and executors.
+func (a *app) openJobStore(ctx context.Context) (*database.DB, error) {
+	store, err := a.openJobs(ctx)
+	return store.db, err
+}
+
+func (a *app) workerName() string {
+	host, _ := os.Hostname()
+	return cmp.Or(a.config.Worker.Name, host, "worker")
+}

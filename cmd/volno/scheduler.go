@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/spf13/cobra"
+
+	"volno/config"
+	"volno/scheduler"
+	"volno/scheduler/account"
+	"volno/scheduler/api"
+	"volno/scheduler/database"
+	"volno/scheduler/task"
+)
+
+func newSchedulerCommand(a *app) *cobra.Command {
+	return withWorkerFlags(a, a.runScheduler, &cobra.Command{
+		Use:   "scheduler",
+		Short: "Run jobs on their schedules, and serve their API and the console",
+	})
+}
+
+// runScheduler serves at scheduler.listen until ctx ends.
+func (a *app) runScheduler(ctx context.Context) error {
+	services, err := a.schedulerServices(ctx)
+	if err != nil {
+		return err
+	}
+	return runServices(ctx, services...)
+}
+
+// schedulerParts are what the console and the XXL-JOB admin are built on.
+type schedulerParts struct {
+	db       *database.DB
+	jobs     *scheduler.Service
+	accounts *account.Service
+	tasks    *task.Store
+	// router has no guard of its own.
+	router chi.Router
+	// background holds what runs beside the listener.
+	background []service
+}
+
+// schedulerServices listens at scheduler.listen, and returns all that makes up a scheduler.
+func (a *app) schedulerServices(ctx context.Context) ([]service, error) {
+	parts, err := a.openScheduler(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.mountScheduler(ctx, parts); err != nil {
+		return nil, err
+	}
+	serving, err := a.serve("scheduler.listen", cmp.Or(a.config.Scheduler.Listen, config.DefaultSchedulerAddress), parts.router)
+	if err != nil {
+		return nil, err
+	}
+	role := a.workerRole()
+	role.Scheduler = true
+	working := func(ctx context.Context) error { return parts.jobs.Run(ctx, role) }
+	return append(parts.background, serving, working), nil
+}
+
+// mountScheduler adds what is served beside the API.
+func (a *app) mountScheduler(ctx context.Context, parts *schedulerParts) error {
+	return nil
+}
+
+func (a *app) openScheduler(ctx context.Context) (*schedulerParts, error) {
+	store, err := a.openJobs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	parts := &schedulerParts{db: store.db, jobs: store.service}
+	if err := parts.jobs.AddBuiltinJobs(ctx); err != nil {
+		return nil, err
+	}
+	parts.accounts, err = account.Open(ctx, store.db, account.Options{
+		Password:     a.config.Scheduler.Password,
+		PasswordFile: a.config.Path(account.PasswordFileName),
+		RateLimit:    a.config.Scheduler.RateLimit,
+		Log:          a.log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if parts.tasks, err = task.Open(ctx, store.db, a.config.Home, a.config.Now); err != nil {
+		return nil, err
+	}
+	a.closeAtExit(parts.tasks)
+	a.metrics.MustRegister(parts.jobs.Collector())
+	parts.router = api.NewRouter(ctx, api.Parts{
+		Jobs: parts.jobs, Accounts: parts.accounts, Tasks: parts.tasks, Metrics: a.metricsHandler(), Log: a.log,
+	})
+	return parts, nil
+}
