@@ -60,7 +60,7 @@ type Execution struct {
 	// Worker is that of the last attempt.
 	Worker   Optional  `json:"worker"`
 	Attempts []Attempt `json:"attempts"`
-	// Summary is what a built-in job reported, or nil.
+	// Summary is what a built-in job reported, as JSON.
 	Summary  json.RawMessage `json:"summary"`
 	LogBytes int64           `json:"logBytes"`
 

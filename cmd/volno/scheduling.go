@@ -15,7 +15,7 @@ import (
 const day = 24 * time.Hour
 
 func schedulingCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newSchedulerCommand(a), newWorkerCommand(a)}
+	return []*cobra.Command{newSchedulerCommand(a), newWorkerCommand(a), newJobsCommand(a)}
 }
 
 // jobStore is the process's one connection to jobs and their history.

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"volno/config"
+	"volno/scheduler"
+	"volno/scheduler/account"
+	"volno/scheduler/client"
+)
+
+// jobsTool is `volno jobs`, a client of the scheduler's API.
+type jobsTool struct {
+	*app
+	urlFlag, userFlag string
+	asJSON            bool
+	api               *client.Client
+}
+
+func newJobsCommand(a *app) *cobra.Command {
+	t := &jobsTool{app: a}
+	cmd := &cobra.Command{
+		Use:   "jobs",
+		Short: "List, add, run and cancel a scheduler's jobs, and read their history",
+		Long: "These commands talk to this home folder's scheduler as admin. For another scheduler or account,\n" +
+			"give --url or --user, and the password in VOLNO_CLIENT_PASSWORD. JOB is a job's id or name.",
+		GroupID: toolsGroup,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	flags := cmd.PersistentFlags()
+	flags.StringVar(&t.urlFlag, "url", "", "the scheduler's `URL` (default client.url, or that of scheduler.listen)")
+	flags.StringVar(&t.userFlag, "user", "", "account `name` (default client.user, or admin)")
+	flags.BoolVar(&t.asJSON, "json", false, "print JSON")
+	cmd.AddCommand(
+		t.command("list", "List the jobs", cobra.NoArgs, t.list),
+		t.addCommand(),
+		t.editCommand(),
+		t.command("enable JOB", "Switch a job on", cobra.ExactArgs(1), t.setEnabled(true)),
+		t.command("disable JOB", "Switch a job off", cobra.ExactArgs(1), t.setEnabled(false)),
+		t.command("remove JOB", "Delete a job, keeping its history", cobra.ExactArgs(1), t.remove),
+		t.runCommand(),
+		t.logCommand(),
+		t.command("cancel EXECUTION", "Cancel an execution", cobra.ExactArgs(1), t.cancel),
+		t.historyCommand(),
+		t.command("workers", "List the workers", cobra.NoArgs, t.workers),
+		t.moveCommand(),
+	)
+	return cmd
+}
+
+func (t *jobsTool) command(use, short string, args cobra.PositionalArgs, run func(context.Context, []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: args, PreRunE: t.loadConfig, RunE: func(cmd *cobra.Command, args []string) error {
+		if err := t.connect(); err != nil {
+			return err
+		}
+		return run(cmd.Context(), args)
+	}}
+}
+
+// connect sends this home folder's admin password only to its own scheduler.
+func (t *jobsTool) connect() error {
+	own := "http://" + dialable(cmp.Or(t.config.Scheduler.Listen, config.DefaultSchedulerAddress))
+	url := strings.TrimRight(cmp.Or(t.urlFlag, t.config.Client.URL, own), "/")
+	user := cmp.Or(t.userFlag, t.config.Client.User, account.AdminName)
+	password := t.config.Client.Password
+	if password == "" && url == own && user == account.AdminName {
+		made, _ := os.ReadFile(t.config.Path(account.PasswordFileName))
+		if password = cmp.Or(t.config.Scheduler.Password, strings.TrimSpace(string(made))); password == "" {
+			return errors.New("no password for admin: start `volno scheduler` with this home folder first, or set VOLNO_CLIENT_PASSWORD")
+		}
+	}
+	if password == "" {
+		return fmt.Errorf("no password for %s: set VOLNO_CLIENT_PASSWORD or client.password", user)
+	}
+	t.api = client.New(url, user, password)
+	return nil
+}
+
+// dialable turns an address that means every interface into the loopback one.
+func dialable(listen string) string {
+	host, port, _ := net.SplitHostPort(listen)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return net.JoinHostPort(host, port)
+}
+
+// jobID reads an id, or finds the one job of that name.
+func (t *jobsTool) jobID(ctx context.Context, reference string) (int64, error) {
+	if id, err := strconv.ParseInt(reference, 10, 64); err == nil && id > 0 {
+		return id, nil
+	}
+	jobs, err := t.api.Jobs(ctx, reference)
+	switch {
+	case err != nil:
+		return 0, err
+	case len(jobs) == 0 || reference == "":
+		return 0, fmt.Errorf("no job is named %q; see `volno jobs list`", reference)
+	case len(jobs) > 1:
+		return 0, fmt.Errorf("%d jobs are named %q: give the id, from `volno jobs list`", len(jobs), reference)
+	}
+	return jobs[0].ID, nil
+}
+
+func (t *jobsTool) list(ctx context.Context, _ []string) error {
+	jobs, err := t.api.Jobs(ctx, "")
+	if err != nil {
+		return err
+	}
+	return t.printJobs(jobs, jobs...)
+}
+
+func (t *jobsTool) setEnabled(enabled bool) func(context.Context, []string) error {
+	return func(ctx context.Context, args []string) error {
+		id, err := t.jobID(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		return t.printJob(t.api.SetEnabled(ctx, id, enabled))
+	}
+}
+
+func (t *jobsTool) remove(ctx context.Context, args []string) error {
+	id, err := t.jobID(ctx, args[0])
+	if err != nil {
+		return err
+	}
+	return t.api.DeleteJob(ctx, id)
+}
+
+func (t *jobsTool) printJob(job *scheduler.Job, err error) error {
+	if err != nil {
+		return err
+	}
+	return t.printJobs(job, job)
+}

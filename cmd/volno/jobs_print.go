@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"volno/internal/sheet"
+	"volno/scheduler"
+)
+
+// maxColumnWidth keeps a long command or message from pushing a table apart.
+const maxColumnWidth = 60
+
+// printRows prints report as JSON if that was asked for, and else the rows as a table.
+func (t *jobsTool) printRows(report any, rows [][]any) error {
+	if t.asJSON {
+		return t.printJSON(report)
+	}
+	table := tabwriter.NewWriter(t.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, value := range row {
+			text := []rune(sheet.Printable(fmt.Sprint(value)))
+			if len(text) > maxColumnWidth {
+				text = append(text[:maxColumnWidth-1], '…')
+			}
+			cells[i] = cmp.Or(string(text), "-")
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	return table.Flush()
+}
+
+func (t *jobsTool) printJobs(report any, jobs ...*scheduler.Job) error {
+	rows := [][]any{{"ID", "NAME", "SCHEDULE", "NEXT RUN", "COMMAND"}}
+	for _, job := range jobs {
+		schedule, next := string(job.Repeat), t.localTime(job.NextRunAt)
+		if job.CronExpression != nil {
+			schedule = *job.CronExpression
+		}
+		if !job.Enabled {
+			next = "disabled"
+		}
+		rows = append(rows, []any{job.ID, job.Name, schedule, next, job.Command})
+	}
+	return t.printRows(report, rows)
+}
+
+func (t *jobsTool) printExecutions(report any, executions ...*scheduler.Execution) error {
+	rows := [][]any{{"ID", "JOB", "STATUS", "STARTED", "TOOK", "TRIGGER", "WORKER", "MESSAGE"}}
+	for _, e := range executions {
+		took := ""
+		if e.StartedAt != nil {
+			took = e.Duration(time.Now()).Round(time.Millisecond).String()
+		}
+		rows = append(rows, []any{e.ID, e.JobName, e.Status, t.localTime(e.StartedAt), took, e.Trigger, e.Worker, e.ErrorMessage})
+	}
+	return t.printRows(report, rows)
+}
+
+func (t *jobsTool) workers(ctx context.Context, _ []string) error {
+	workers, err := t.api.Workers(ctx)
+	if err != nil {
+		return err
+	}
+	rows := [][]any{{"NAME", "STATUS", "LAST HEARTBEAT", "RUNNING", "SLOTS", "LABELS"}}
+	for _, w := range workers {
+		rows = append(rows, []any{w.Name, w.Status, t.localTime(&w.LastHeartbeatAt), w.Running, w.Slots, strings.Join(w.Labels, ",")})
+	}
+	return t.printRows(workers, rows)
+}
+
+func (t *jobsTool) localTime(at *time.Time) string {
+	if at == nil {
+		return ""
+	}
+	return at.In(t.config.Timezone).Format("2006-01-02 15:04:05 MST")
+}
+
+// harmless keeps a command's output from steering a terminal. A file or pipe gets every byte.
+func harmless(out io.Writer) io.WriteCloser {
+	filter := transform.Transformer(transform.Nop)
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		filter = runes.Map(func(r rune) rune {
+			if unicode.IsControl(r) && r != '\n' && r != '\t' && r != '\r' {
+				return unicode.ReplacementChar
+			}
+			return r
+		})
+	}
+	return transform.NewWriter(out, filter)
+}
