@@ -13,6 +13,7 @@ import (
 	"volno/scheduler/api"
 	"volno/scheduler/database"
 	"volno/scheduler/task"
+	"volno/scheduler/xxl/admin"
 )
 
 func newSchedulerCommand(a *app) *cobra.Command {
@@ -33,10 +34,11 @@ func (a *app) runScheduler(ctx context.Context) error {
 
 // schedulerParts are what the console and the XXL-JOB admin are built on.
 type schedulerParts struct {
-	db       *database.DB
-	jobs     *scheduler.Service
-	accounts *account.Service
-	tasks    *task.Store
+	db        *database.DB
+	jobs      *scheduler.Service
+	accounts  *account.Service
+	tasks     *task.Store
+	executors *admin.Admin
 	// router has no guard of its own.
 	router chi.Router
 	// background holds what runs beside the listener.
@@ -64,6 +66,9 @@ func (a *app) schedulerServices(ctx context.Context) ([]service, error) {
 
 // mountScheduler adds what is served beside the API.
 func (a *app) mountScheduler(ctx context.Context, parts *schedulerParts) error {
+	if err := a.mountXXL(parts); err != nil {
+		return err
+	}
 	return nil
 }
 

@@ -1,0 +1,21 @@
+package main
+
+import (
+	"volno/scheduler/xxl/admin"
+)
+
+// mountXXL makes the scheduler an XXL-JOB admin. With no app configured, it refuses every executor.
+func (a *app) mountXXL(parts *schedulerParts) (err error) {
+	apps := map[string]admin.App{}
+	for name, app := range a.config.Scheduler.Apps {
+		apps[name] = admin.App(app)
+	}
+	if parts.executors, err = admin.New(parts.jobs, parts.db, apps, a.log); err != nil {
+		return err
+	}
+	for path, handler := range parts.executors.Routes() {
+		parts.router.Handle(path, handler)
+	}
+	parts.background = append(parts.background, parts.executors.Maintain)
+	return nil
+}
