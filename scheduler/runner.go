@@ -2,8 +2,6 @@ package scheduler
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -68,14 +66,6 @@ type Outcome struct {
 	Where string
 	// Summary is stored as JSON.
 	Summary any
-}
-
-// NewLogID returns a fresh positive id for a run on an executor. It is random,
-// so that no other store, nor this one restored from a backup, repeats it.
-func NewLogID() int64 {
-	var random [8]byte
-	rand.Read(random[:])
-	return int64(binary.BigEndian.Uint64(random[:])>>2) + 1
 }
 
 // Builtin is a function that a job can run. It must return soon after ctx ends.

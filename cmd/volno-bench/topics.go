@@ -2,11 +2,13 @@ package main
 
 import (
 	"volno/internal/bench"
+	"volno/internal/bench/jobs"
 	"volno/internal/bench/update"
 )
 
 func topics() []bench.Topic {
 	return []bench.Topic{
 		update.Topic(),
+		jobs.Topic(),
 	}
 }
