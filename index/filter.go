@@ -13,8 +13,11 @@ type Filter struct {
 	// Words must all occur in the title, root title, authors or notes, with or
 	// without diacritics; or they are a pid or an identifier.
 	Words    string
+	PIDs     []string
 	RootPIDs []string
 	Models   []string
+	// NotModels lets a title with no model through.
+	NotModels []string
 	// States holding Imported also selects titles with no state; so does NotStates.
 	States    []State
 	NotStates []State
@@ -28,8 +31,10 @@ type Filter struct {
 	// NoParents leaves out what Title.IsParent reports. A Solr that cannot search
 	// is_hierarchical lets through a parent that only this flag marks.
 	NoParents bool
+	// Withdrawn selects what Title.IsWithdrawn reports.
+	Withdrawn bool
 	// AnyOf holds when one of its filters does. These use only States, NotStates,
-	// Models and Licenses.
+	// Models, NotModels, Licenses and Withdrawn.
 	AnyOf []Filter
 }
 
@@ -64,8 +69,8 @@ const (
 // IsZero reports whether the filter selects every title.
 func (f Filter) IsZero() bool {
 	return strings.TrimSpace(f.Words) == "" && f.Library == "" && f.Label == "" && f.ReleaseYear == 0 &&
-		f.ChangedFrom.IsZero() && f.ChangedTo.IsZero() && !f.NoParents &&
-		len(f.RootPIDs)+len(f.Models)+len(f.States)+len(f.NotStates)+len(f.Licenses)+len(f.AnyOf) == 0
+		f.ChangedFrom.IsZero() && f.ChangedTo.IsZero() && !f.NoParents && !f.Withdrawn &&
+		len(f.PIDs)+len(f.RootPIDs)+len(f.Models)+len(f.NotModels)+len(f.States)+len(f.NotStates)+len(f.Licenses)+len(f.AnyOf) == 0
 }
 
 // ChangedMillis returns the bounds of state_date in Unix milliseconds, which is

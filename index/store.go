@@ -49,6 +49,8 @@ const (
 	RuleInputs
 	// ContractInputs is RuleInputs and ContractFields.
 	ContractInputs
+	// Listing is ListingFields. The values of a list may come in any order.
+	Listing
 )
 
 // Scan describes a pass over a collection.

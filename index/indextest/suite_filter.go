@@ -34,6 +34,7 @@ func anyTitle(t *rapid.T) *index.Title {
 	return &index.Title{
 		State: orZero(someStates...).Draw(t, "state"), Model: orZero(someModels...).Draw(t, "model"),
 		RootPID: orZero(someRoots...).Draw(t, "root"), Title: orZero("kniha", "atlas").Draw(t, "title"),
+		StateReason:    orZero(index.WithdrawnMark+"2031", "not "+index.WithdrawnMark).Draw(t, "reason"),
 		IsHierarchical: orZero(false, false, true).Draw(t, "set"), ReleaseYear: rapid.SampledFrom(someYears).Draw(t, "year"),
 		Libraries: subset(someNames).Draw(t, "libraries"), Labels: subset(someNames).Draw(t, "labels"),
 		AssignedLicenses: subset(someNames).Draw(t, "licenses"), StateDate: rapid.SampledFrom(someInstants).Draw(t, "date"),
@@ -50,6 +51,9 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 		func(f *index.Filter) { f.NotStates = subset(someStates).Draw(t, "not states") },
 		func(f *index.Filter) { f.Models = subset(someModels).Draw(t, "models") },
 		func(f *index.Filter) { f.Licenses = subset(someNames).Draw(t, "licenses") },
+		func(f *index.Filter) { f.NotModels = subset(someModels).Draw(t, "not models") },
+		func(f *index.Filter) { f.Withdrawn = true },
+		func(f *index.Filter) { f.PIDs = subset(someRoots).Draw(t, "pids") },
 		func(f *index.Filter) { f.RootPIDs = subset(someRoots).Draw(t, "roots") },
 		func(f *index.Filter) { f.Library = orZero(someNames...).Draw(t, "library") },
 		func(f *index.Filter) { f.Label = orZero(someNames...).Draw(t, "label") },
@@ -65,7 +69,7 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 	f.AnyOf = make([]index.Filter, orZero(0, 1, 2).Draw(t, "alternatives"))
 	for i := range f.AnyOf {
 		for range 2 {
-			conditions[rapid.IntRange(0, 3).Draw(t, "condition")](&f.AnyOf[i])
+			conditions[rapid.IntRange(0, 5).Draw(t, "condition")](&f.AnyOf[i])
 		}
 	}
 	return f
@@ -75,6 +79,9 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 func selects(f index.Filter, t *index.Title) bool {
 	for _, holds := range []bool{
 		f.Words == "" || f.Words == t.Title,
+		len(f.PIDs) == 0 || slices.Contains(f.PIDs, t.PID),
+		!slices.Contains(f.NotModels, t.Model),
+		!f.Withdrawn || t.IsWithdrawn(),
 		len(f.RootPIDs) == 0 || slices.Contains(f.RootPIDs, t.RootPID),
 		len(f.Models) == 0 || slices.Contains(f.Models, t.Model),
 		len(f.States) == 0 || slices.Contains(f.States, t.CurrentState()),

@@ -81,7 +81,7 @@ var (
 	// searched are the title's fields in filters. An update needs those that are true.
 	searched = map[string]bool{
 		"root_pid": true, "state": true, "model": false, "is_hierarchical": false, "digital_library": false,
-		"labels": false, "assigned_licenses": false, "release_year": false, "state_date": false,
+		"labels": false, "assigned_licenses": false, "release_year": false, "state_date": false, "state_reason": false,
 	}
 )
 

@@ -32,6 +32,8 @@ func fieldsOf(c index.Collection, view index.View) []string {
 		fields = index.RuleFields
 	case view == index.ContractInputs:
 		fields = slices.Concat(index.RuleFields, index.ContractFields)
+	case view == index.Listing:
+		fields = index.ListingFields
 	default:
 		fields = index.Without(c.Fields(), "biblio_mods")
 	}

@@ -29,6 +29,9 @@ func newQuery(f index.Filter) query {
 	if words := strings.TrimSpace(f.Words); words != "" {
 		q.Add("fq", "{!lucene cache=false}"+wordsClause(words))
 	}
+	if len(f.PIDs) > 0 {
+		q.Add("fq", "{!lucene cache=false}"+q.anyOf("pid", f.PIDs))
+	}
 	if len(f.RootPIDs) > 0 {
 		q.Add("fq", "{!lucene cache=false}"+q.anyOf("root_pid", f.RootPIDs))
 	}
@@ -45,6 +48,8 @@ func (q query) clauses(f index.Filter) (clauses []string) {
 		}
 	}
 	add(len(f.Models) > 0, func() string { return q.anyOf("model", f.Models) })
+	add(len(f.NotModels) > 0, func() string { return not(q.anyOf("model", f.NotModels)) })
+	add(f.Withdrawn, func() string { return "({!prefix f=state_reason v=" + quote(index.WithdrawnMark) + "})" })
 	add(len(f.States) > 0, func() string { return q.inStates(f.States) })
 	add(len(f.NotStates) > 0, func() string { return not(q.inStates(f.NotStates)) })
 	add(f.Library != "", func() string { return q.anyOf("digital_library", []string{f.Library}) })

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,18 +34,6 @@ func (r keyRange) clause(field string) string {
 	return field + ":{" + end(r.after) + " TO " + end(r.upTo) + "]"
 }
 
-// Scan implements index.Store. Its cursor is a range of keys. With cursorMark,
-// Solr would go over the whole collection for every page.
-func (s *Store) Scan(ctx context.Context, scan index.Scan, visit func([]index.Document) error) error {
-	fields := fieldsOf(scan.Collection, scan.View)
-	if scan.Collection != index.Titles {
-		scan.Filter = index.Filter{}
-	} else if (scan.View == index.RuleInputs || scan.View == index.ContractInputs) && len(scan.Filter.RootPIDs) == 0 {
-		fields = s.preferColumns(ctx, fields)
-	}
-	return s.scan(ctx, scan, fields, visit)
-}
-
 type scanner struct {
 	*Store
 	index.Scan
@@ -55,12 +42,17 @@ type scanner struct {
 	visit  func([]index.Document) error
 }
 
-func (s *Store) scan(ctx context.Context, scan index.Scan, fields []string, visit func([]index.Document) error) error {
-	sc := scanner{s, scan, strings.Join(fields, ","), pageSize(scan.Collection, scan.View), visit}
+// Scan implements index.Store. Its cursor is a range of keys. With cursorMark,
+// Solr would go over the whole collection for every page.
+func (s *Store) Scan(ctx context.Context, scan index.Scan, visit func([]index.Document) error) error {
+	if scan.Collection != index.Titles {
+		scan.Filter = index.Filter{}
+	}
 	total, err := s.total(ctx, scan.Collection, scan.Filter)
 	if err != nil || total == 0 {
 		return err
 	}
+	sc := scanner{s, scan, s.fieldList(ctx, scan.Collection, scan.View, total), pageSize(scan.Collection, scan.View), visit}
 	if total <= fewPages*sc.size {
 		return sc.read(ctx, keyRange{})
 	}

@@ -52,19 +52,23 @@ func matches(pattern, name string) bool {
 	return pattern == name || dynamic && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
 }
 
-// preferColumns asks for the docValues copies of fields, where the schema has
-// them. Solr skips a document's stored fields, with its MODS, when all that is
-// asked for is in docValues, but never reads a stored list from there.
-func (s *Store) preferColumns(ctx context.Context, fields []string) []string {
-	reply, err := s.try(ctx, request{path: s.Core(index.Titles) + "/schema", get: true})
-	if err != nil || reply.Schema == nil {
-		return fields // the account may have no right to the schema, and the stored fields serve as well
-	}
-	fields = slices.Clone(fields)
-	for i, name := range fields {
-		if slices.Contains(reply.Schema.CopyFields, copyField{name, columnPrefix + name}) {
-			fields[i] = name + ":" + columnPrefix + name
+// manyDocuments is where reading from columns saves more than asking for them costs.
+const manyDocuments = 200
+
+// fieldList returns the fl parameter for reading a number of documents. Where
+// the order of a list does not matter, it names the list's docValues copy, if
+// the schema has one. Solr skips a document's stored fields, with its MODS, when
+// all that is asked for is in docValues, but never reads a stored list from there.
+func (s *Store) fieldList(ctx context.Context, c index.Collection, view index.View, documents int) string {
+	fields := slices.Clone(fieldsOf(c, view))
+	if c == index.Titles && view != index.Record && view != index.Whole && documents >= manyDocuments {
+		// The account may have no right to the schema, and then the stored fields serve as well.
+		reply, _ := s.try(ctx, request{path: s.Core(c) + "/schema/copyfields", get: true})
+		for i, name := range fields {
+			if slices.Contains(reply.CopyFields, copyField{name, columnPrefix + name}) {
+				fields[i] = name + ":" + columnPrefix + name
+			}
 		}
 	}
-	return fields
+	return strings.Join(fields, ",")
 }

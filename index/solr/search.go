@@ -18,7 +18,7 @@ func (s *Store) Search(ctx context.Context, search index.Search) (index.Page, er
 	var page index.Page
 	group, ctx := errgroup.WithContext(ctx)
 	q := newQuery(search.Filter)
-	q.Set("fl", strings.Join(fieldsOf(index.Titles, search.View), ","))
+	q.Set("fl", s.fieldList(ctx, index.Titles, search.View, search.Limit))
 	q.Set("sort", "pid asc")
 	q.Set("rows", strconv.Itoa(max(search.Limit, 0)))
 	if search.After != "" {
@@ -94,7 +94,7 @@ func tally(counts map[string]int, facet index.Facet, value string, titles int) {
 // countByReading serves a field that Solr refuses to facet, for want of docValues.
 func (s *Store) countByReading(ctx context.Context, filter index.Filter, facet index.Facet) (map[string]int, error) {
 	counts := map[string]int{}
-	err := s.scan(ctx, index.Scan{Collection: index.Titles, View: index.RuleInputs, Filter: filter}, []string{"pid", string(facet)},
+	err := s.Scan(ctx, index.Scan{Collection: index.Titles, View: index.RuleInputs, Filter: filter},
 		func(page []index.Document) error {
 			for _, doc := range page {
 				values := fieldValues(doc)[string(facet)]

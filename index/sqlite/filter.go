@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"strings"
 
 	"volno/index"
@@ -58,8 +59,8 @@ func eachMatch(ctx context.Context, tx *sql.Tx, f index.Filter, kinds []kind, vi
 	})
 }
 
-// candidates returns the titles that have the filter's words and roots, or nil
-// if it asks for neither.
+// candidates returns the titles that have the filter's words, pids and roots,
+// or nil if it asks for none.
 func candidates(ctx context.Context, tx *sql.Tx, f index.Filter) (among *selection, err error) {
 	narrow := func(query string, args ...any) error {
 		found, err := newSelection(ctx, tx)
@@ -77,6 +78,10 @@ func candidates(ctx context.Context, tx *sql.Tx, f index.Filter) (among *selecti
 	if words := strings.TrimSpace(f.Words); words != "" {
 		err = narrow(`SELECT group_concat(rowid) FROM words WHERE words MATCH ?1
 			UNION ALL SELECT group_concat(id) FROM titles WHERE pid IN (?2, 'uuid:' || ?2)`, wordQuery(words), words)
+	}
+	if err == nil && len(f.PIDs) > 0 {
+		// In order, each page of the index is read once.
+		err = narrow(`SELECT group_concat(t.id) FROM json_each(?) j CROSS JOIN titles t ON t.pid = j.value`, textList(slices.Sorted(slices.Values(f.PIDs))))
 	}
 	if err == nil && len(f.RootPIDs) > 0 {
 		err = narrow(`SELECT group_concat(t.id) FROM json_each(?1) j CROSS JOIN titles t ON t.root = j.value AND t.root <> t.pid

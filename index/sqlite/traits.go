@@ -50,6 +50,7 @@ type kind struct {
 	State     index.State `json:"state"`
 	Model     string      `json:"model,omitempty"`
 	Parent    bool        `json:"parent,omitzero"`
+	Withdrawn bool        `json:"withdrawn,omitzero"`
 	Libraries []string    `json:"libraries,omitempty"`
 	Licenses  []string    `json:"licenses,omitempty"`
 	Labels    []string    `json:"labels,omitempty"`
@@ -58,7 +59,7 @@ type kind struct {
 // kindOf returns the title's kind as it is stored.
 func kindOf(t *index.Title) string {
 	set := func(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
-	k := kind{t.CurrentState(), t.Model, t.IsParent(), set(t.Libraries), set(t.AssignedLicenses), set(t.Labels)}
+	k := kind{t.CurrentState(), t.Model, t.IsParent(), t.IsWithdrawn(), set(t.Libraries), set(t.AssignedLicenses), set(t.Labels)}
 	text, _ := json.Marshal(&k, jsontext.AllowInvalidUTF8(true)) // strings always encode
 	return string(text)
 }
@@ -69,6 +70,8 @@ func (k *kind) passes(f index.Filter) bool {
 	return (len(f.States) == 0 || slices.Contains(f.States, k.State)) &&
 		!slices.Contains(f.NotStates, k.State) &&
 		(len(f.Models) == 0 || slices.Contains(f.Models, k.Model)) &&
+		!slices.Contains(f.NotModels, k.Model) &&
+		(!f.Withdrawn || k.Withdrawn) &&
 		(f.Library == "" || slices.Contains(k.Libraries, f.Library)) &&
 		(f.Label == "" || slices.Contains(k.Labels, f.Label)) &&
 		(len(f.Licenses) == 0 || slices.ContainsFunc(f.Licenses, holds)) &&
