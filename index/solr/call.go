@@ -1,7 +1,6 @@
 package solr
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -11,7 +10,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"sync"
 	"time"
 )
 
@@ -115,8 +113,6 @@ func (s *Store) try(ctx context.Context, r request) (*reply, error) {
 	return answer, nil
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
 func (s *Store) exchange(ctx context.Context, r request, answer *reply) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("no whole reply within %v", s.Timeout))
 	defer cancel()
@@ -139,14 +135,26 @@ func (s *Store) exchange(ctx context.Context, r request, answer *reply) error {
 	}
 	defer response.RawBody().Close()
 
-	text := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(text)
-	text.Reset()
-	if size, err := text.ReadFrom(io.LimitReader(response.RawBody(), s.MaxReplyBytes+1)); err != nil {
-		return err
-	} else if size > s.MaxReplyBytes {
-		*text = bytes.Buffer{}
-		return fmt.Errorf("%w: over %d MiB", errTooLarge, s.MaxReplyBytes>>20)
+	body := &boundedReader{from: response.RawBody(), limit: s.MaxReplyBytes}
+	err = answer.read(response.StatusCode(), body, r.wantsDocuments)
+	return cmp.Or(body.failure, err)
+}
+
+// boundedReader keeps why a reply could not be received, which is another
+// matter than what is wrong with it.
+type boundedReader struct {
+	from        io.Reader
+	read, limit int64
+	failure     error
+}
+
+func (b *boundedReader) Read(p []byte) (int, error) {
+	n, err := b.from.Read(p)
+	if b.read += int64(n); b.read > b.limit {
+		n, err = 0, fmt.Errorf("%w: over %d MiB", errTooLarge, b.limit>>20)
 	}
-	return answer.read(response.StatusCode(), text.Bytes(), r.wantsDocuments)
+	if err != nil && !errors.Is(err, io.EOF) {
+		b.failure = err
+	}
+	return n, err
 }

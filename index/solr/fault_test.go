@@ -196,7 +196,7 @@ func TestBadAnswersAreErrors(t *testing.T) {
 		"unavailable":     {text(503, ``), "503"},
 		"endless": {func(w http.ResponseWriter, _ *http.Request) {
 			for _, err := w.Write(nil); err == nil; {
-				_, err = w.Write(make([]byte, 4096))
+				_, err = w.Write(bytes.Repeat([]byte(" "), 4096))
 			}
 		}, "too large"},
 		"silent": {func(w http.ResponseWriter, r *http.Request) {

@@ -1,8 +1,10 @@
 package solr
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -48,8 +50,8 @@ type reply struct {
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-func (r *reply) read(status int, text []byte, wantsDocuments bool) error {
-	err := json.Unmarshal(text, r, lenient)
+func (r *reply) read(status int, body io.Reader, wantsDocuments bool) error {
+	err := json.UnmarshalRead(bufio.NewReaderSize(body, 32<<10), r, lenient)
 	switch {
 	case status != http.StatusOK:
 		// Any other body is not quoted: a proxy's page may repeat the request's credentials.

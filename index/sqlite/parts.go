@@ -15,20 +15,26 @@ type parts struct {
 	inputs, rest, mods []byte
 }
 
-var inputFields = func() map[string]bool {
-	fields := map[string]bool{}
-	for _, name := range slices.Concat(index.RuleFields, index.ContractFields) {
-		fields[name] = true
-	}
-	return fields
-}()
+var inputFields = setOf(slices.Concat(index.RuleFields, index.ContractFields)...)
 
-// split takes apart the document that a write stores.
-func split(c index.Collection, write index.Write, doc index.Document) (parts, error) {
+func setOf(names ...string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}
+
+// split takes apart the document that a write stores. Findable repeats the
+// members that a title is found by, which is less to decode than all of them.
+func split(c index.Collection, write index.Write, doc index.Document) (p parts, findable []byte, err error) {
 	// None is nil, which the driver would store as NULL.
-	p := parts{inputs: make([]byte, 0, 768), rest: make([]byte, 0, 768), mods: []byte{}}
+	p = parts{rest: make([]byte, 0, min(len(doc), 1024)), mods: []byte{}}
+	if c == index.Titles {
+		p.inputs, findable = make([]byte, 0, 768), make([]byte, 0, 768)
+	}
 	var key []byte
-	err := doc.Members(func(name, value []byte) {
+	err = doc.Members(func(name, value []byte) {
 		part := &p.rest
 		switch {
 		case string(name) == "_version_":
@@ -43,13 +49,17 @@ func split(c index.Collection, write index.Write, doc index.Document) (parts, er
 		if string(name) == c.Key() {
 			key = value
 		}
+		start := len(*part)
 		*part, _ = jsontext.AppendQuote(*part, name) // invalid UTF-8 is replaced
 		*part = append(append(append(*part, ':'), value...), ',')
+		if c == index.Titles && (traitFields[string(name)] || holdsWords(string(name))) {
+			findable = append(findable, (*part)[start:]...)
+		}
 	})
 	if err != nil {
-		return parts{}, err
+		return parts{}, nil, err
 	}
-	return p, write.CheckKey(c, key)
+	return p, findable, write.CheckKey(c, key)
 }
 
 // appendTo appends the whole document to buffer.
@@ -65,18 +75,24 @@ func (p parts) document(version int64) index.Document {
 	return p.appendTo(make([]byte, 0, p.size()), version)
 }
 
-// patched returns the parts after a write's patch. Those of an absent document are empty.
-func (p parts) patched(c index.Collection, write index.Write) (parts, error) {
+// patched is split after a write's patch. The parts of an absent document are empty.
+func (p parts) patched(c index.Collection, write index.Write) (after parts, findable []byte, err error) {
 	patch := write.Patch
 	if !patch.Has(c.Key()) {
 		patch = append(index.Patch{{Field: c.Key(), Value: write.Key}}, patch...)
 	}
-	doc, err := patch.ApplyTo(p.document(0))
+	doc, err := patch.ApplyTo(parts{inputs: p.inputs, rest: p.rest}.document(0))
 	if err != nil {
-		return parts{}, err
+		return parts{}, nil, err
 	}
-	return split(c, write, doc)
+	if after, findable, err = split(c, write, doc); !patch.Has("biblio_mods") && len(p.mods) > 0 {
+		after.mods = p.mods
+	}
+	return after, findable, err
 }
+
+// title decodes all but the MODS.
+func (p parts) title() *index.Title { return parts{inputs: p.inputs, rest: p.rest}.document(0).Title() }
 
 // page gathers documents in a few large buffers.
 type page struct {

@@ -65,7 +65,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	writer, err := connect(path, 1, "immediate", "busy_timeout(20)", "synchronous(NORMAL)",
-		"cache_size(-24000)", "wal_autocheckpoint(16000)", "journal_size_limit(134217728)")
+		"cache_size(-24000)", "wal_autocheckpoint(8000)", "journal_size_limit(268435456)")
 	if err != nil {
 		return nil, err
 	}
@@ -97,11 +97,16 @@ func migrate(ctx context.Context, path string) error {
 	}
 	defer lock.Close()
 
-	db, err := connect(path, 1, "immediate", "busy_timeout(30000)", "journal_mode(WAL)")
+	db, err := connect(path, 1, "immediate", "busy_timeout(30000)")
 	if err != nil {
 		return err
 	}
 	defer db.Close()
+	// A title is larger than the usual page, and larger pages halve the time of an
+	// import. The size counts only for a new file, and only before WAL is chosen.
+	if _, err := db.ExecContext(ctx, `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL`); err != nil {
+		return err
+	}
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 // bytes for each title: its traits.
 const (
 	traitsSize = 16
-	// blockTitles makes a block of traits fill one page.
+	// blockTitles makes four blocks of traits fill one page.
 	blockTitles = 250
 	noDate      = math.MinInt64
 )
@@ -44,6 +44,10 @@ func (t traits) putAt(block []byte, slot int) {
 	binary.LittleEndian.PutUint32(packed[4:], uint32(t.releaseYear))
 	binary.LittleEndian.PutUint64(packed[8:], uint64(t.changed))
 }
+
+// traitFields are those that describe reads, besides the words.
+var traitFields = setOf("root_pid", "state", "state_reason", "state_date", "model", "is_hierarchical",
+	"digital_library", "assigned_licenses", "labels", "release_year")
 
 // kind holds the fields in which titles differ little: a million have a few hundred kinds.
 type kind struct {

@@ -9,54 +9,6 @@ import (
 	"volno/index"
 )
 
-// row is a document as it is stored. One that is absent has version zero.
-type row struct {
-	parts
-	id      int // of a title
-	version int64
-}
-
-// titleRow is what is kept beside a title's document to find it by.
-type titleRow struct {
-	root, kind, words string
-	releaseYear       int
-	changed           int64
-}
-
-func describe(p parts) *titleRow {
-	t := parts{inputs: p.inputs, rest: p.rest}.document(0).Title() // a damaged title is found by what can be read
-	title := &titleRow{root: t.RootPID, kind: kindOf(t), words: wordsOf(t), releaseYear: t.ReleaseYear, changed: noDate}
-	if !t.StateDate.IsZero() {
-		title.changed = t.StateDate.UnixMilli()
-	}
-	return title
-}
-
-// change is a write with the document that it leads to.
-type change struct {
-	index.Write
-	after   parts
-	title   *titleRow
-	refusal error
-}
-
-// resolve works out the new document, given the stored one.
-func (ch *change) resolve(c index.Collection, before parts) {
-	if len(ch.Document) > 0 {
-		ch.after, ch.refusal = split(c, ch.Write, ch.Document)
-	} else {
-		ch.after, ch.refusal = before.patched(c, ch.Write)
-	}
-	if ch.refusal == nil && c == index.Titles {
-		ch.title = describe(ch.after)
-	}
-}
-
-func (ch *change) allowedOn(stored row) bool {
-	return ch.Version == index.Unconditional || ch.Version == stored.version ||
-		ch.Version == index.Absent && stored.version == 0
-}
-
 // Write applies the writes in one transaction.
 func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Write) ([]error, error) {
 	// What needs no stored document is done first, while another batch holds the lock.
@@ -86,8 +38,6 @@ func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Wr
 	}
 	return results, nil
 }
-
-func (ch *change) needsStored() bool { return len(ch.Patch) > 0 && ch.Version != index.Absent }
 
 // batch is one transaction of writes to a collection.
 type batch struct {
@@ -164,8 +114,10 @@ func (b *batch) updateTitle(ctx context.Context, ch change, before, r row) error
 			return err
 		}
 	}
-	if was := describe(before.parts).words; was != ch.title.words {
-		b.words = append(b.words, wordChange{r.id, was, ch.title.words})
+	if ch.mayChangeWords() {
+		if was := wordsOf(before.title()); was != ch.title.words {
+			b.words = append(b.words, wordChange{r.id, was, ch.title.words})
+		}
 	}
 	return b.traits.set(ctx, r.id, ch.title)
 }

@@ -118,7 +118,7 @@ func (m *measurement) periodical(ctx context.Context, base string) error {
 		return err
 	}
 	undated := volume(0)
-	undated.IssuedYear = 0
+	undated.IssuedYear, undated.State = 0, index.Imported
 	rewound := []change{{before: undated}, {before: &index.Title{PID: root, RootPID: root, RootTitle: "Noviny", Model: index.Periodical, State: index.ParentClosed}}}
 	usage, err := m.timeRecalculation(ctx, base, rewound[:1], rewound)
 	if err == nil {
