@@ -117,8 +117,8 @@ func (c *chaosCluster) revive() {
 		if !n.exited() {
 			continue
 		}
-		if log := n.process.Log(); c.crashed.IsZero() || n.started.After(c.recovered) || c.crashed.Sub(n.started) > 10*time.Second {
-			c.t.Errorf("%s exited:\n%s", n.name, log)
+		if c.crashed.IsZero() || n.started.After(c.recovered) || c.crashed.Sub(n.started) > 10*time.Second {
+			c.t.Errorf("%s exited: %+v", n.name, n.process.Wait())
 		}
 		n.start()
 	}

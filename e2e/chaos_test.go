@@ -93,8 +93,9 @@ func (c *chaosCluster) checkResults(all []*scheduler.Execution) {
 	counts := map[scheduler.Status]int{}
 	for _, e := range all {
 		counts[e.Status]++
-		mayBeCancelled := e.Overlap == scheduler.OverlapSkip || e.Overlap == scheduler.OverlapReplace
-		if !(e.Status == scheduler.Succeeded && done[fmt.Sprintln(e.ID, len(e.Attempts))] || e.Status == scheduler.Cancelled && mayBeCancelled) {
+		ran := e.Status == scheduler.Succeeded && done[fmt.Sprintln(e.ID, len(e.Attempts))]
+		gaveWay := e.Status == scheduler.Cancelled && (e.Overlap == scheduler.OverlapSkip || e.Overlap == scheduler.OverlapReplace)
+		if !ran && !gaveWay {
 			c.t.Errorf("execution %d is %s (%s) after %+v", e.ID, e.Status, e.ErrorMessage, e.Attempts)
 		}
 	}

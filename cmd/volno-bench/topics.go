@@ -4,11 +4,13 @@ import (
 	"volno/internal/bench"
 	"volno/internal/bench/jobs"
 	"volno/internal/bench/update"
+	"volno/internal/bench/xxl"
 )
 
 func topics() []bench.Topic {
 	return []bench.Topic{
 		update.Topic(),
 		jobs.Topic(),
+		xxl.Topic(),
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,6 +23,7 @@ const (
 	// A Java executor sends all of a log that is new in one reply, so those may be large.
 	maxLogReplyBytes = 16 << 20
 	maxReplyBytes    = 64 << 10
+	maxConnections   = 32 // to one address
 )
 
 // ErrReplyTooLarge reports a reply past its cap.
@@ -37,13 +40,14 @@ func NotDone(err error) bool {
 	if _, refused := errors.AsType[*Refusal](err); refused {
 		return true
 	}
-	_, unsent := errors.AsType[dialError](err)
+	_, unsent := errors.AsType[unsentError](err)
 	return unsent
 }
 
-type dialError struct{ error }
+// unsentError is a failure before there was a connection to send on.
+type unsentError struct{ error }
 
-func (e dialError) Unwrap() error { return e.error }
+func (e unsentError) Unwrap() error { return e.error }
 
 // Client makes the protocol's calls with one token. It never repeats a call,
 // follows no redirect and uses no proxy, so the token goes only where it dials.
@@ -53,14 +57,9 @@ type Client struct{ http *resty.Client }
 func NewClient(token string, dialer net.Dialer) *Client {
 	dialer.Timeout = CallTimeout / 2
 	transport := &http.Transport{
-		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := dialer.DialContext(ctx, network, address)
-			if err != nil {
-				return nil, dialError{err}
-			}
-			return conn, nil
-		},
-		MaxIdleConnsPerHost:    64,
+		DialContext:            dialer.DialContext,
+		MaxConnsPerHost:        maxConnections,
+		MaxIdleConnsPerHost:    maxConnections,
 		IdleConnTimeout:        20 * time.Second, // before the other side drops it under a call
 		MaxResponseHeaderBytes: maxReplyBytes,
 		DisableCompression:     true,
@@ -130,10 +129,14 @@ func call[T any](ctx context.Context, c *Client, base, name string, body any, li
 	if err != nil {
 		return nil, err
 	}
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	// Java's executor refuses a doubled slash.
 	response, err := c.http.R().SetContext(ctx).SetResponseBodyLimit(limit).SetBody(data).
 		Post(strings.TrimRight(base, "/") + "/" + name)
 	switch {
+	case err != nil && !connected.Load():
+		return nil, unsentError{err}
 	case err != nil:
 		return nil, err
 	case response.StatusCode() >= http.StatusInternalServerError: // perhaps a proxy that gave up waiting

@@ -129,6 +129,23 @@ func (a *Admin) sweep(ctx context.Context, now time.Time) error {
 	})
 }
 
+// statements is a transaction or a pool.
+type statements interface {
+	ExecContext(context.Context, string, ...any) (sql.Result, error)
+	QueryRowContext(context.Context, string, ...any) *sql.Row
+}
+
+// oneWrite runs statements that need no transaction. Sharing the scheduler's
+// commit is cheapest, but a write that the next run waits for goes alone.
+func (a *Admin) oneWrite(ctx context.Context, urgent bool, do func(context.Context, statements) error) error {
+	if urgent && a.db.Dialect == database.Postgres && ctx.Err() == nil {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), xxl.CallTimeout)
+		defer cancel()
+		return do(ctx, a.db.Write)
+	}
+	return a.service.Write(ctx, func(ctx context.Context, tx *sql.Tx) error { return do(ctx, tx) })
+}
+
 // write outlasts an outage of the store, which is no reason to fail a run.
 func (a *Admin) write(ctx context.Context, do func(context.Context, *sql.Tx) error) error {
 	return a.persist(ctx, func() error { return a.service.Write(ctx, do) })

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"volno/scheduler/xxl"
 )
@@ -16,6 +17,11 @@ const (
 	// livePages lets a run notice its result while its log keeps growing.
 	livePages = 16
 )
+
+// logPause grows with the number of open runs, so that all together ask about 200 times a second at most.
+func (a *Admin) logPause() time.Duration {
+	return time.Second * time.Duration(1+a.waiters.count()/200)
+}
 
 // copyNewLog ignores a failure, because the next call asks for the same lines.
 func (r *run) copyNewLog(ctx context.Context) {

@@ -79,19 +79,23 @@ func (a *Admin) register(app *app, r *http.Request) error {
 		a.log.Warn("executor refused", "app", app.name, "error", err)
 		return err
 	}
-	result, err := a.db.Write.ExecContext(r.Context(), `
-		INSERT INTO xxl_executors (app, address, caller, serial, seen_at)
-		SELECT $1, $2, $3, $4, `+a.db.NowMillis()+`
-		WHERE (SELECT count(*) FROM xxl_executors WHERE app = $1 AND address <> $2 AND seen_at > `+a.db.NowMillis()+` - $5) < $6
-		ON CONFLICT (app, address) DO UPDATE SET caller = excluded.caller, serial = excluded.serial, seen_at = excluded.seen_at`,
-		app.name, p.address, p.caller, isGoExecutor(r), a.timing.silence.Milliseconds(), maxExecutors)
+	online, err := a.executorsOf(r.Context(), app)
 	if err != nil {
 		return a.stored(err)
 	}
-	if n, _ := result.RowsAffected(); n == 0 {
+	online = slices.DeleteFunc(online, func(e Executor) bool { return !e.Online })
+	isNew := !slices.ContainsFunc(online, func(e Executor) bool { return e.Address == p.address })
+	if isNew && len(online) >= maxExecutors {
 		return fmt.Errorf("app %s already has %d executors", app.name, maxExecutors)
 	}
-	return nil
+	_, err = a.db.Write.ExecContext(r.Context(), `
+		INSERT INTO xxl_executors (app, address, caller, serial, seen_at) VALUES ($1, $2, $3, $4, `+a.db.NowMillis()+`)
+		ON CONFLICT (app, address) DO UPDATE SET caller = excluded.caller, serial = excluded.serial, seen_at = excluded.seen_at`,
+		app.name, p.address, p.caller, isGoExecutor(r))
+	if err == nil && isNew {
+		a.log.Info("executor online", "app", app.name, "address", p.address)
+	}
+	return a.stored(err)
 }
 
 // isGoExecutor recognises the headers of xxl-job-executor-go. It keeps a run's

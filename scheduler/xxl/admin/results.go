@@ -42,7 +42,7 @@ func (a *Admin) callback(app *app, r *http.Request) error {
 func (a *Admin) storeResults(ctx context.Context, app *app, callbacks ...xxl.Callback) error {
 	now := time.Now().UnixMilli()
 	first := map[int64]xxl.Result{}
-	err := a.service.Write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	err := a.oneWrite(ctx, len(callbacks) == 1, func(ctx context.Context, tx statements) error {
 		clear(first)
 		for _, callback := range callbacks {
 			result := callback.Result()
@@ -124,6 +124,12 @@ func (w *waiters) deliver(id int64, result xxl.Result) {
 		arrival <- result
 		delete(w.byRun, id)
 	}
+}
+
+func (w *waiters) count() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.byRun)
 }
 
 func (w *waiters) ids() []int64 {

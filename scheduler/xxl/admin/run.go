@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	firstLogPoll = 250 * time.Millisecond
-	logPoll      = time.Second
 	// A killed run's callback is awaited for killSettle in any case, and then for
 	// as long as the executor says that the job is busy, up to killPatience.
 	killSettle   = 2 * time.Second
@@ -28,7 +26,8 @@ type run struct {
 	serial        bool
 	shard, shards int
 
-	logID    int64 // 0 until it is stored
+	logID    int64         // 0 until it is stored
+	lane     chan struct{} // while it holds one
 	arrival  <-chan xxl.Result
 	nextLine int
 	copied   int         // bytes of log
@@ -52,11 +51,10 @@ func (r *run) do(ctx context.Context) error {
 	}
 	resumed := r.logID != 0
 	if !resumed {
-		leave, err := r.store(ctx)
-		if err != nil {
+		defer r.leaveLane()
+		if err := r.store(ctx); err != nil {
 			return err
 		}
-		defer leave()
 	}
 	var forget func()
 	r.arrival, forget = r.waiters.add(r.logID)
@@ -104,7 +102,7 @@ func (r *run) send(ctx context.Context) error {
 }
 
 func (r *run) await(ctx context.Context) error {
-	logs, probes := time.NewTimer(firstLogPoll), time.NewTimer(r.timing.probe)
+	logs, probes := time.NewTimer(r.logPause()/2), time.NewTimer(r.timing.probe)
 	defer logs.Stop()
 	defer probes.Stop()
 	var signs signsOfLife
@@ -114,7 +112,7 @@ func (r *run) await(ctx context.Context) error {
 			return r.finish(ctx, result)
 		case <-logs.C:
 			r.copyNewLog(ctx)
-			logs.Reset(logPoll)
+			logs.Reset(r.logPause())
 		case <-probes.C:
 			if err := r.probe(ctx, &signs); err != nil && len(r.arrival) == 0 {
 				return r.giveUp(ctx, err)
@@ -135,6 +133,7 @@ func (r *run) await(ctx context.Context) error {
 }
 
 func (r *run) finish(ctx context.Context, result xxl.Result) error {
+	r.leaveLane()
 	if result.Code == codeGivenUp {
 		return errors.New(string(result.Message))
 	}

@@ -27,21 +27,20 @@ func (a *Admin) newLogID() int64 {
 // store records the run before it is sent. On a serial executor it first waits
 // until the handler's lane is free: in turn within this process, and by the
 // store's unique index among processes.
-func (r *run) store(ctx context.Context) (leave func(), err error) {
+func (r *run) store(ctx context.Context) (err error) {
 	if r.address == "" {
-		return nil, errors.New("no executor is left for it")
+		return errors.New("no executor is left for it")
 	}
 	var lane sql.NullString
-	leave = func() {}
 	if r.serial {
 		lane = sql.NullString{String: r.address + " " + string(r.attempt.Handler), Valid: true}
 		entry, _ := r.lanes.LoadOrStore(lane.String, make(chan struct{}, 1))
 		place := entry.(chan struct{})
 		select {
 		case place <- struct{}{}:
-			leave = func() { <-place }
+			r.lane = place
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return context.Cause(ctx)
 		}
 	}
 	for err == nil {
@@ -51,20 +50,26 @@ func (r *run) store(ctx context.Context) (leave func(), err error) {
 		case err != nil:
 		case stored == id:
 			r.logID = id
-			return leave, nil
+			return nil
 		case stored != 0:
 			err = scheduler.ErrLost // another scheduler sent it; this makes the attempt resume
 		default:
 			err = sleep(ctx, pollInterval)
 		}
 	}
-	leave()
-	return nil, err
+	return err
+}
+
+func (r *run) leaveLane() {
+	if r.lane != nil {
+		<-r.lane
+		r.lane = nil
+	}
 }
 
 // insert returns the log id that the store has for this shard: id, another, or 0 for none.
 func (r *run) insert(ctx context.Context, id int64, lane sql.NullString) (stored int64, err error) {
-	err = r.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	insert := func(ctx context.Context, tx statements) error {
 		stored = id
 		result, err := tx.ExecContext(ctx, `
 			INSERT INTO xxl_runs (log_id, execution_id, attempt, shard, shards, app, address, caller, lane, deadline)
@@ -78,7 +83,8 @@ func (r *run) insert(ctx context.Context, id int64, lane sql.NullString) (stored
 		}
 		return tx.QueryRowContext(ctx, "SELECT coalesce(max(log_id), 0) FROM xxl_runs WHERE execution_id = $1 AND attempt = $2 AND shard = $3",
 			r.attempt.ExecutionID, r.attempt.Attempt, r.shard).Scan(&stored)
-	})
+	}
+	err = r.persist(ctx, func() error { return r.oneWrite(ctx, lane.Valid, insert) })
 	return stored, err
 }
 
