@@ -118,7 +118,8 @@ func testFilters(t *testing.T, ix index.Index) {
 			titles[i] = rapid.Custom(anyTitle).Example(round*len(titles) + i)
 			titles[i].PID = fmt.Sprintf("uuid:%03d", i*7%len(titles))
 		}
-		Put(t, ix, titles...)
+		Put(t, ix, titles[:220]...)
+		Put(t, ix, titles[220:]...)
 	}
 	slices.SortFunc(titles, func(a, b *index.Title) int { return strings.Compare(a.PID, b.PID) })
 

@@ -30,17 +30,23 @@ func readRows(ctx context.Context, q querier, query string, args []any, visit fu
 	})
 }
 
-// readListed reads the titles whose column is in a JSON list. CROSS JOIN fixes
-// the order of SQLite's loops, so they come in the order of the list.
-func readListed(ctx context.Context, q querier, view index.View, column, list string, visit func(place int, r row)) error {
+// listedID and listedPID give a title's id from an element j of a list.
+const (
+	listedID  = `j.value`
+	listedPID = `coalesce((SELECT id FROM recent_pids WHERE pid = j.value), (SELECT id FROM pids WHERE pid = j.value))`
+)
+
+// readListed reads the titles in a JSON list. CROSS JOIN fixes the order of
+// SQLite's loops, so they come in the order of the list.
+func readListed(ctx context.Context, q querier, view index.View, id, list string, visit func(place int, r row)) error {
 	columns, join := titleSource(view)
-	query := `SELECT j.key, ` + columns + ` FROM json_each(?) j CROSS JOIN titles t ON t.` + column + ` = j.value` + join
+	query := `SELECT j.key, ` + columns + ` FROM json_each(?) j CROSS JOIN titles t ON t.id = ` + id + join
 	return readRows(ctx, q, query, []any{list}, visit)
 }
 
 func readByKey(ctx context.Context, q querier, c index.Collection, view index.View, keys []string, visit func(place int, r row)) error {
 	if c == index.Titles {
-		return readListed(ctx, q, view, "pid", textList(keys), visit)
+		return readListed(ctx, q, view, listedPID, textList(keys), visit)
 	}
 	const query = `SELECT j.key, 0, d.version, NULL, d.members, NULL
 		FROM json_each(?) j CROSS JOIN documents d ON d.collection = ? AND d.key = j.value`
@@ -51,7 +57,7 @@ func readByKey(ctx context.Context, q querier, c index.Collection, view index.Vi
 func (pg *page) readTitles(ctx context.Context, q querier, view index.View, ids []int) error {
 	add := func(_ int, r row) { pg.add(r.parts, r.version) }
 	if !consecutive(ids) {
-		return readListed(ctx, q, view, "id", idList(ids), add)
+		return readListed(ctx, q, view, listedID, idList(ids), add)
 	}
 	columns, join := titleSource(view)
 	query := `SELECT 0, ` + columns + ` FROM titles t` + join + ` WHERE t.id BETWEEN ? AND ? ORDER BY t.id`

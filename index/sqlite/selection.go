@@ -70,7 +70,8 @@ func (s *selection) following(ctx context.Context, q querier, after string, limi
 	// Selected pids may lie close together, far along the index, so the walk gives up in time.
 	for walked, from := 0, after; walked+steps <= sortCost; walked += steps {
 		seen := 0
-		const walk = `SELECT group_concat(id) FROM (SELECT id FROM titles WHERE pid > ? ORDER BY pid LIMIT ?)`
+		const walk = `SELECT group_concat(id) FROM (
+			SELECT pid, id FROM pids WHERE pid > ?1 UNION ALL SELECT pid, id FROM recent_pids WHERE pid > ?1 ORDER BY pid LIMIT ?2)`
 		last := 0
 		err := eachID(ctx, q, walk, []any{from, steps}, func(id int) {
 			if seen, last = seen+1, id; len(ids) < limit && s.contains(id) {

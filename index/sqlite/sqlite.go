@@ -36,6 +36,8 @@ type Store struct {
 	// writer has one connection, so that the writers of a process queue in memory.
 	writer  *sql.DB
 	readers *sql.DB
+	// recentPIDs is how many new pids gather before they move to the main table.
+	recentPIDs int
 }
 
 var _ index.Store = (*Store)(nil)
@@ -73,7 +75,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &Store{path, writer, readers}, nil
+	return &Store{path: path, writer: writer, readers: readers, recentPIDs: 30_000}, nil
 }
 
 func connect(path string, connections int, lock string, pragmas ...string) (*sql.DB, error) {

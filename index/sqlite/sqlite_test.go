@@ -14,7 +14,13 @@ import (
 	"volno/index/sqlite"
 )
 
-func TestConformance(t *testing.T) { indextest.Conformance(t, indextest.SQLite) }
+func TestConformance(t *testing.T) {
+	indextest.Conformance(t, func(t testing.TB) index.Index {
+		ix := indextest.SQLite(t)
+		ix.Store.(*sqlite.Store).MovePIDsEvery(200)
+		return ix
+	})
+}
 
 func TestRefusesNewerFormat(t *testing.T) {
 	path := filepath.Join(t.TempDir(), sqlite.FileName)

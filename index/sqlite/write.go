@@ -26,8 +26,14 @@ func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Wr
 		if err != nil {
 			return err
 		}
+		before := b.lastID
 		for i := range changes {
 			if results[i], err = b.apply(ctx, changes[i]); err != nil {
+				return err
+			}
+		}
+		if before/s.recentPIDs != b.lastID/s.recentPIDs {
+			if _, err := tx.Exec(`INSERT INTO pids SELECT * FROM recent_pids; DELETE FROM recent_pids`); err != nil {
 				return err
 			}
 		}
@@ -96,6 +102,9 @@ func (b *batch) apply(ctx context.Context, ch change) (result, err error) {
 
 func (b *batch) insertTitle(ctx context.Context, ch change, r row) error {
 	if err := b.exec(`INSERT INTO titles VALUES (?, ?, ?, ?, ?)`, r.id, ch.Key, ch.title.root, r.version, r.inputs); err != nil {
+		return err
+	}
+	if err := b.exec(`INSERT INTO recent_pids VALUES (?, ?)`, ch.Key, r.id); err != nil {
 		return err
 	}
 	if err := b.exec(`INSERT INTO details VALUES (?, ?, ?)`, r.id, r.rest, r.mods); err != nil {

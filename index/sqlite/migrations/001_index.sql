@@ -4,12 +4,18 @@
 -- members without the braces, so that a document is put together by joining them.
 CREATE TABLE titles (
     id      INTEGER PRIMARY KEY, -- dense, since no title is ever deleted
-    pid     TEXT NOT NULL UNIQUE,
+    pid     TEXT NOT NULL,
     root    TEXT NOT NULL,
     version INTEGER NOT NULL,
     inputs  BLOB NOT NULL        -- all that a full update reads
 );
 CREATE INDEX titles_by_root ON titles (root) WHERE root <> pid;
+
+-- Each pid is in one of these two. Pids are random, so in one large index every
+-- new title would cost a page of its own; they gather in the small one instead,
+-- and move in bulk.
+CREATE TABLE pids (pid TEXT PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE recent_pids (pid TEXT PRIMARY KEY, id INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE details (
     id   INTEGER PRIMARY KEY,
