@@ -71,8 +71,17 @@ func parse(text []byte) (any, error) {
 		err := decoder.Decode(&value)
 		return value, err
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(text, &document); err != nil || document.IsZero() {
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	if err := decoder.Decode(&document); err != nil {
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return nil, err
+	}
+	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
+		return nil, fmt.Errorf("line %d: a second YAML document; remove the ---", second.Line)
+	} else if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	keepText(&document)

@@ -101,15 +101,18 @@ func (r Rules) onsiteTerm() int { return r.OnsiteYear + 1 }
 // OnlyNeedsConfirming reports whether the catalogue gives a death for everyone
 // who counts, and the title would be due in year if a curator confirmed the last.
 func (r Rules) OnlyNeedsConfirming(release Release, year int) bool {
-	if release.Rule != Presumed || release.Unreadable != nil || release.Catalogued < EarliestYear || release.Due(year) {
+	if release.Rule != Presumed || release.Unreadable != nil || release.Due(year) {
 		return false
 	}
+	counted := 0
 	for i := range release.Contributors {
-		if person := &release.Contributors[i]; Counts(person) && person.DeathYear == 0 {
-			return false
+		if person := &release.Contributors[i]; Counts(person) {
+			if counted++; person.DeathYear == 0 {
+				return false
+			}
 		}
 	}
-	return max(release.FromCatalogue, after(release.Issued, r.onsiteTerm())) <= year
+	return counted > 0 && max(release.FromCatalogue, after(release.Issued, r.onsiteTerm())) <= year
 }
 
 func known(year int) int {
