@@ -66,8 +66,9 @@ func TestRecalculationDoesNotWaitForAFullUpdate(t *testing.T) {
 				wantResults(t, results, "b updated IMPORTED NONCONTROLLED_PUBLIC")
 			}
 		}
-		if summary, err := shared.FullUpdate(t.Context(), updater.FullOptions{}); err != nil || summary.Written != 1 {
-			t.Errorf("got %+v, %v", summary, err)
+		_, err := shared.FullUpdate(t.Context(), updater.FullOptions{})
+		if history := indextest.Get(t, ix, "b").StateHistory; err != nil || len(history) != 1 {
+			t.Errorf("history %v, error %v", history, err)
 		}
 	})
 }
