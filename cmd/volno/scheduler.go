@@ -97,6 +97,7 @@ func (a *app) openScheduler(ctx context.Context) (*schedulerParts, error) {
 	a.metrics.MustRegister(parts.jobs.Collector())
 	parts.router = api.NewRouter(ctx, api.Parts{
 		Jobs: parts.jobs, Accounts: parts.accounts, Tasks: parts.tasks, Metrics: a.metricsHandler(), Log: a.log,
+		Executors: func(ctx context.Context) ([]admin.Executor, error) { return parts.executors.Executors(ctx) },
 	})
 	return parts, nil
 }

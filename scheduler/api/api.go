@@ -13,6 +13,7 @@ import (
 	"volno/scheduler"
 	"volno/scheduler/account"
 	"volno/scheduler/task"
+	"volno/scheduler/xxl/admin"
 )
 
 // OpenAPI describes every route of NewRouter.
@@ -25,8 +26,10 @@ type Parts struct {
 	Jobs     *scheduler.Service
 	Accounts *account.Service
 	Tasks    *task.Store
-	Metrics  http.Handler
-	Log      *slog.Logger
+	// Executors lists those of XXL-JOB.
+	Executors func(context.Context) ([]admin.Executor, error)
+	Metrics   http.Handler
+	Log       *slog.Logger
 }
 
 type server struct {
@@ -38,7 +41,7 @@ type server struct {
 // NewRouter returns the scheduler's routes, each behind its guard. More can be added to it.
 func NewRouter(ctx context.Context, parts Parts) chi.Router {
 	s := &server{parts, ctx}
-	viewer, admin := parts.Accounts.Require(account.Viewer, writeError), parts.Accounts.Require(account.Admin, writeError)
+	viewer := parts.Accounts.Require(account.Viewer, writeError)
 	router := chi.NewRouter()
 	router.NotFound(viewer(refusing(http.StatusNotFound, "there is no such route")).ServeHTTP)
 	router.MethodNotAllowed(viewer(methodNotAllowed(router)).ServeHTTP)
@@ -59,8 +62,9 @@ func NewRouter(ctx context.Context, parts Parts) chi.Router {
 	read.Get("/executions/{id}", s.reply(http.StatusOK, withID(parts.Jobs.Execution)))
 	read.Get("/executions/{id}/log", s.serveLog)
 	read.Get("/workers", s.reply(http.StatusOK, s.listWorkers))
+	read.Get("/executors", s.reply(http.StatusOK, s.listExecutors))
 
-	manage := router.With(admin)
+	manage := router.With(parts.Accounts.Require(account.Admin, writeError))
 	manage.Post("/jobs", s.reply(http.StatusCreated, s.createJob))
 	manage.Put("/jobs/{id}", s.reply(http.StatusOK, s.updateJob))
 	manage.Delete("/jobs/{id}", s.reply(http.StatusNoContent, withID(s.deleteJob)))

@@ -47,7 +47,9 @@ func (s *server) deleteJob(ctx context.Context, id int64) (any, error) {
 }
 
 func (s *server) setEnabled(enabled bool) func(context.Context, int64) (*scheduler.Job, error) {
-	return func(ctx context.Context, id int64) (*scheduler.Job, error) { return s.Jobs.SetEnabled(ctx, id, enabled) }
+	return func(ctx context.Context, id int64) (*scheduler.Job, error) {
+		return s.Jobs.SetEnabled(ctx, id, enabled)
+	}
 }
 
 func (s *server) listJobExecutions(w http.ResponseWriter, r *http.Request) (any, error) {
@@ -77,10 +79,6 @@ func (s *server) listExecutions(w http.ResponseWriter, r *http.Request, jobID in
 		linkNext(w, r, "before", executions[len(executions)-1].ID)
 	}
 	return executions, err
-}
-
-func (s *server) listWorkers(_ http.ResponseWriter, r *http.Request) (any, error) {
-	return s.Jobs.Workers(r.Context())
 }
 
 func (s *server) previewJob(_ http.ResponseWriter, r *http.Request) (any, error) {

@@ -1,0 +1,140 @@
+package scheduler
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/testutil"
+)
+
+func TestRetentionKeepsFailuresLongerAndUnfinishedWork(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		const day = 24 * time.Hour
+		n.options.Retention, n.options.FailureRetention = 30*day, 200*day
+		job := n.add(JobInput{Command: "true"})
+		unfinished := n.trigger(job)
+		n.sql("UPDATE executions SET created_at = 1")
+		// A year of a success, a failure and a cancel a day, which is more than one step of the walk.
+		n.sql(`WITH RECURSIVE days (age) AS (SELECT 364 UNION ALL SELECT age - 1 FROM days WHERE age > 0),
+				ends (status) AS (VALUES ('SUCCEEDED'), ('FAILED'), ('CANCELLED'))
+			INSERT INTO executions (job_id, job_name, status, triggered_by, command, target, max_retries, timeout_seconds, created_at, finished_at, exit_code, error_message)
+			SELECT $1, 'test', status, 'manual', 'true', '{}', 0, 1, $2 - age * CAST($3 AS BIGINT), $2 - age * CAST($3 AS BIGINT), 1, 'x'
+			FROM days, ends ORDER BY age DESC`, job.ID, time.Now().Add(-time.Hour).UnixMilli(), day.Milliseconds())
+		n.sql("INSERT INTO logs SELECT id, 0, 'x' FROM executions")
+		must0(n.Prune(n.ctx))
+		kept := map[Status]int{}
+		for _, e := range n.history(job) {
+			kept[e.Status]++
+		}
+		logs := must(queryAll(n.ctx, n.db.Read, scanValue[int], "SELECT count(*) FROM logs"))[0]
+		if kept[Succeeded] != 30 || kept[Cancelled] != 30 || kept[Failed] != 200 || n.get(unfinished).Status != Queued || logs != 261 {
+			t.Errorf("kept %v and %d logs", kept, logs)
+		}
+	})
+}
+
+func TestAFailureIsCountedAndReachesTheWebhookDespiteAnOutage(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		var calls atomic.Int32
+		events := make(chan FailureEvent, 9)
+		hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			var event FailureEvent
+			if json.NewDecoder(r.Body).Decode(&event) != nil || calls.Add(1) == 1 {
+				w.WriteHeader(http.StatusBadGateway)
+				return
+			}
+			events <- event
+		}))
+		defer hook.Close()
+		n.options.Webhook = hook.URL
+		n.start(Role{Name: "scheduler", Scheduler: true})
+		n.another().start(Role{Name: "worker", Slots: 1})
+		n.await(n.trigger(n.add(JobInput{Command: "true"})), Succeeded, "")
+		id := n.trigger(n.add(JobInput{Command: "exit 4", MaxRetries: 1}))
+		if event := <-events; event.Execution.ID != id || len(event.Execution.Attempts) != 2 || !strings.Contains(event.Text, "exit code 4") {
+			t.Errorf("got %+v", event)
+		}
+		must0(testutil.CollectAndCompare(n.Collector(), strings.NewReader(`
+			# HELP volno_executions_finished_total Executions that have finished.
+			# TYPE volno_executions_finished_total counter
+			volno_executions_finished_total{status="CANCELLED"} 0
+			volno_executions_finished_total{status="FAILED"} 1
+			volno_executions_finished_total{status="SUCCEEDED"} 1
+		`), "volno_executions_finished_total"))
+	})
+}
+
+func countBooks(_ context.Context, log *slog.Logger) (any, error) {
+	log.Info("counting")
+	return map[string]int{"books": 3}, nil
+}
+
+func untilStopped(ctx context.Context, log *slog.Logger) (any, error) {
+	log.Info("waiting")
+	<-ctx.Done()
+	return "half", ctx.Err()
+}
+
+func TestBuiltinsRunLikeAnyJob(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		n.options.Builtins = map[string]Builtin{"count": countBooks, "wait": untilStopped,
+			"panic": func(context.Context, *slog.Logger) (any, error) { panic("oops") }}
+		must0(n.AddBuiltinJobs(n.ctx))
+		must0(n.AddBuiltinJobs(n.ctx))
+		jobs, _, _ := n.Jobs(n.ctx, JobQuery{})
+		if len(jobs) != 3 {
+			t.Fatalf("%d jobs", len(jobs))
+		}
+		// A client that knows only commands can schedule one.
+		if job := must(n.UpdateJob(n.ctx, jobs[0].ID, JobInput{Name: "count", Command: jobs[0].Command})); job.Builtin != "count" {
+			t.Fatalf("got %+v", job)
+		}
+		n.startScheduler()
+		if e := n.await(n.trigger(jobs[0]), Succeeded, ""); string(e.Summary) != `{"books":3}` || !strings.Contains(n.logOf(e.ID), "counting") {
+			t.Errorf("got %+v", e)
+		}
+		n.await(n.trigger(jobs[1]), Failed, "oops")
+		id := n.trigger(jobs[2])
+		n.awaitLog(id, "waiting")
+		must(n.Cancel(n.ctx, id))
+		if e := n.await(id, Cancelled, ""); string(e.Summary) != `"half"` {
+			t.Errorf("got %+v", e)
+		}
+	})
+}
+
+func TestARunIsRecordedWithNoScheduler(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		must(n.Record(n.ctx, "count", "host", n.log, countBooks))
+		if e := n.await(1, Succeeded, ""); e.Trigger != TriggerExternal || string(e.Summary) != `{"books":3}` || !strings.Contains(n.logOf(1), "counting") {
+			t.Errorf("got %+v", e)
+		}
+		broken := errors.New("broken")
+		if _, err := n.Record(n.ctx, "count", "host", n.log, func(context.Context, *slog.Logger) (any, error) { return nil, broken }); !errors.Is(err, broken) {
+			t.Errorf("got %v", err)
+		}
+		n.await(2, Failed, "broken")
+
+		other := n.another()
+		_, err := n.Record(n.ctx, "count", "host", n.log, func(ctx context.Context, log *slog.Logger) (any, error) {
+			must(other.Cancel(ctx, 3))
+			return untilStopped(ctx, log)
+		})
+		if n.await(3, Cancelled, ""); !errors.Is(err, ErrCancelled) || len(must(n.Workers(n.ctx))) != 0 {
+			t.Errorf("got %v", err)
+		}
+
+		must0(n.db.Close())
+		if summary, err := n.Record(n.ctx, "count", "host", n.log, countBooks); summary == nil || err != nil {
+			t.Errorf("with no store: %v, %v", summary, err)
+		}
+	})
+}

@@ -1,0 +1,151 @@
+package scheduler
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"sync"
+	"testing"
+	"time"
+)
+
+func TestALostWorkersAttemptIsRetriedAndHoldsItsPlaceUntilThen(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		job := n.add(JobInput{Command: "echo again", MaxRetries: 1})
+		retried, next, last := n.trigger(job), n.trigger(job), n.trigger(n.add(JobInput{Command: "true"}))
+		held := n.claimAndFreeze(retried)
+		n.claimAndFreeze(last)
+
+		n.another().startScheduler()
+		n.await(n.trigger(n.add(JobInput{Command: "true"})), Succeeded, "")
+		if n.get(next).Status != Queued || len(n.get(retried).Attempts) != 1 {
+			t.Fatal("a restart let the job overlap")
+		}
+		n.loseFrozen()
+		if e := n.await(last, Failed, "worker lost"); *e.ExitCode != NoExitCode {
+			t.Errorf("exit code %d", *e.ExitCode)
+		}
+		n.await(next, Succeeded, "")
+		if w := must(n.Workers(n.ctx))[0]; w.Name != "frozen" || w.Status != Offline {
+			t.Errorf("got %+v", w)
+		}
+
+		// The worker wakes up, and what it has to say no longer counts.
+		log, stale := n.logOf(retried), logChunk{0, []byte("stale")}
+		must0(n.write(n.ctx, func(c *change) error {
+			return errors.Join(c.appendLog(ticket{held.ID, held.turn}, stale), c.endAttempt(*held, Outcome{Err: errors.New("late")}, stale))
+		}))
+		if e := n.await(retried, Succeeded, ""); len(e.Attempts) != 2 || n.logOf(retried) != log {
+			t.Errorf("got %+v with the log %q", e, n.logOf(retried))
+		}
+	})
+}
+
+func TestATicketLostOnItsWayIsIssuedAgain(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		id := n.trigger(n.add(JobInput{Command: "true"}))
+		n.sql("UPDATE river_job SET state = 'running', attempt = 1, attempted_at = '2020-01-01 00:00:00.000'")
+		n.startScheduler()
+		if e := n.await(id, Succeeded, ""); len(e.Attempts) != 1 {
+			t.Errorf("got %+v", e)
+		}
+	})
+}
+
+func TestAWorkerCutOffFromTheStoreStopsItsCommandAndComesBack(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		worker := n.another()
+		worker.options.Timing.Lease = 4 * time.Second
+		worker.start(Role{Name: "worker", Slots: 1})
+		wait, open := n.gate()
+		id := n.trigger(n.add(JobInput{Command: "echo $$ .; " + wait, MaxRetries: 5}))
+		log := n.awaitLog(id, ".")
+		n.sql("ALTER TABLE sessions RENAME TO out_of_reach")
+		n.eventually("the command is gone", func() bool { return !alive(log[:len(log)-3]) })
+		n.sql("ALTER TABLE out_of_reach RENAME TO sessions")
+		open()
+		if e := n.await(id, Succeeded, ""); e.Attempts[0].ErrorMessage != Optional(ErrLost.Error()) {
+			t.Errorf("got %+v", e.Attempts)
+		}
+	})
+}
+
+func TestStoppingLetsShortAttemptsFinishAndRetriesTheRest(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		wait, open := n.gate()
+		short := n.trigger(n.add(JobInput{Command: "echo on; " + wait}))
+		stop := n.another().start(Role{Name: "patient", Slots: 1, Drain: time.Hour})
+		n.awaitLog(short, "on")
+		time.AfterFunc(100*time.Millisecond, open)
+		stop()
+		n.await(short, Succeeded, "")
+
+		long := n.trigger(n.add(JobInput{Command: "echo on; [ $JOB_ATTEMPT = 2 ] || sleep 600", MaxRetries: 1}))
+		stop = n.another().startScheduler()
+		n.awaitLog(long, "on")
+		stop()
+		n.startScheduler()
+		if e := n.await(long, Succeeded, ""); e.Attempts[0].ErrorMessage != Optional(ErrShutdown.Error()) {
+			t.Errorf("got %+v", e.Attempts)
+		}
+	})
+}
+
+// watcher is a remote runner whose work never ends by itself.
+type watcher struct{ started chan *Run }
+
+func (watcher) Validate(Target) error { return nil }
+
+func (w watcher) Run(ctx context.Context, run *Run) Outcome {
+	w.started <- run
+	<-ctx.Done()
+	return Outcome{Err: context.Cause(ctx), Where: "executor"}
+}
+
+func TestARemoteAttemptOutlivesItsSchedulers(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		remote := watcher{make(chan *Run, 9)}
+		n.SetRemote(remote)
+		id := n.trigger(n.add(JobInput{Target: Target{App: "scans", Handler: "ocr"}}))
+		began := n.claimAndFreeze(id).StartedAt
+		n.loseFrozen()
+		for round := range 2 { // after a crash, and after a clean stop
+			stop := n.startScheduler()
+			if run := <-remote.started; run.Attempt != 1 || !run.StartedAt.Equal(*began) || round > 0 && !run.Resumed {
+				t.Fatalf("got %+v", run)
+			}
+			stop()
+		}
+		// With nobody watching, the cancel must still reach the executor.
+		must(n.Cancel(n.ctx, id))
+		n.startScheduler()
+		<-remote.started
+		if e := n.await(id, Cancelled, ""); len(e.Attempts) != 1 || e.Worker != "executor" {
+			t.Errorf("got %+v", e)
+		}
+	})
+}
+
+func TestAFailingWriteSparesThoseThatShareItsCommit(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		job := n.add(JobInput{Command: "true"})
+		var writers sync.WaitGroup
+		for range 20 {
+			writers.Go(func() { n.trigger(job) })
+			writers.Go(func() {
+				err := n.Write(n.ctx, func(ctx context.Context, tx *sql.Tx) error {
+					must(tx.ExecContext(ctx, "UPDATE jobs SET enabled = FALSE"))
+					_, err := tx.ExecContext(ctx, "SELECT * FROM nowhere")
+					return err
+				})
+				if err == nil {
+					t.Error("the failure was not reported")
+				}
+			})
+		}
+		writers.Wait()
+		if phases := n.inPhases(job); len(phases[phaseReady]) != 1 || len(phases[phaseWaiting]) != 19 {
+			t.Errorf("got %v", phases)
+		}
+	})
+}
