@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/spf13/cobra"
 
+	"volno/feed"
 	"volno/internal/secret"
 	"volno/internalapi"
 )
@@ -59,7 +60,15 @@ func (a *app) updaterServices(ctx context.Context) ([]service, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []service{queue.Run, endpoint}, nil
+	services := []service{queue.Run, endpoint}
+	if address := a.config.Feed.Listen; address != "" {
+		changes, err := a.serve("feed.listen", address, feed.Feed{Index: u.Index, Log: a.log, RateLimit: a.config.Feed.RateLimit}.Handler())
+		if err != nil {
+			return nil, err
+		}
+		services = append(services, changes)
+	}
+	return services, nil
 }
 
 // endpointToken is never blank: there is no way to turn the check off.
