@@ -1,0 +1,45 @@
+package transfer
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"volno/internal/sheet"
+)
+
+// yearCell also takes what a number format makes of a year: 1 956, 1,956 or 1956.00.
+var yearCell = regexp.MustCompile(`^'?([12])[\s\p{Zs},.]?(\d{3})(?:[.,]0*)?$`)
+
+func parseYear(cell string) (int, error) {
+	groups := yearCell.FindStringSubmatch(cell)
+	if groups == nil {
+		return 0, fmt.Errorf("%.40q is not a year of four digits", cell)
+	}
+	return strconv.Atoi(groups[1] + groups[2])
+}
+
+func parseFlag(cell string) (bool, error) {
+	switch strings.ToLower(cell) {
+	case "true", "yes", "y", "1", "1.0", "ano", "áno", "a", "pravda":
+		return true, nil
+	case "false", "no", "n", "0", "0.0", "ne", "nie", "nepravda":
+		return false, nil
+	}
+	return false, fmt.Errorf("%.40q is neither yes nor no: write yes, no, true, false, ano, ne, 1 or 0", cell)
+}
+
+// newText returns what a cell adds to the stored texts. An exported cell starts with those, each on its own line.
+func newText(cell string, stored []string) string {
+	if cell == "" || slices.Contains(stored, cell) || cell == sheet.AsCell(texts(stored)) {
+		return ""
+	}
+	for _, text := range stored {
+		if rest, ok := strings.CutPrefix(cell, sheet.AsCell(text)); ok && (rest == "" || strings.HasPrefix(strings.TrimLeft(rest, " \t"), "\n")) {
+			cell = strings.TrimSpace(rest)
+		}
+	}
+	return cell
+}

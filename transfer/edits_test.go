@@ -1,0 +1,141 @@
+package transfer_test
+
+import (
+	"bytes"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"volno/index"
+	"volno/index/indextest"
+	"volno/internal/sheet"
+	"volno/transfer"
+	"volno/updater"
+	"volno/workflow"
+)
+
+func library(t *testing.T, ix index.Index) *updater.Updater {
+	book := func(pid, root string) *index.Title {
+		return &index.Title{PID: pid, RootPID: root, RootTitle: "Kniha", Model: index.Monograph, IssuedYear: 1930, ReleaseYear: 2040, State: index.ToControl}
+	}
+	set, noted := book("uuid:set", "uuid:set"), book("uuid:c", "uuid:c")
+	set.State = index.ParentOpen
+	noted.Notes, noted.DeathYear, noted.Title = []string{"=1+1", "two\n-lines \x1b"}, 193, "@title"
+	indextest.Put(t, ix, book("uuid:a", "uuid:set"), book("uuid:b", "uuid:b"), noted, set)
+	now := func() time.Time { return time.Date(2027, 6, 1, 0, 0, 0, 0, time.UTC) }
+	return &updater.Updater{Index: ix, Rules: workflow.DefaultRules, Now: now, Log: slog.New(slog.DiscardHandler)}
+}
+
+func importEdits(t *testing.T, u *updater.Updater, file string, dryRun bool) (transfer.Summary, error) {
+	return transfer.ImportEdits(t.Context(), u, strings.NewReader(file), transfer.EditOptions{User: "jana", DryRun: dryRun})
+}
+
+func TestImportEdits(t *testing.T) {
+	const file = "\uFEFFOpravy;;;\r\n\r\nPID;Last year death;IS_OFFICIAL;State;Note;Titul\r\n" +
+		"A; 1 938 ;ne;;\"first; note\";x\r\n;;;;;\r\nuuid:b;;;controlled private;;\r\nuuid:a;1938;;;second;\r\n"
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		u := library(t, ix)
+		for _, step := range []struct {
+			dryRun  bool
+			changed int
+			writes  bool
+		}{{true, 2, false}, {false, 2, true}, {false, 0, false}} {
+			before := exported(t, ix, index.Titles)
+			summary, err := importEdits(t, u, file, step.dryRun)
+			if err != nil || summary.Read != 3 || summary.Changed != step.changed || len(summary.Warnings) != 1 {
+				t.Fatalf("%+v: %+v, %v", step, summary, err)
+			}
+			if wrote := exported(t, ix, index.Titles) != before; wrote != step.writes {
+				t.Errorf("%+v: wrote is %v", step, wrote)
+			}
+		}
+		a, b, set := indextest.Get(t, ix, "uuid:a"), indextest.Get(t, ix, "uuid:b"), indextest.Get(t, ix, "uuid:set")
+		got := fmt.Sprint(a.DeathYear, a.Notes, a.State, a.ModifiedBy, b.State, b.AssignedLicenses, b.History()[0].User, []index.State{set.State})
+		if want := "1938 [first; note second]NONCONTROLLED_PUBLIC[jana]CONTROLLED_PRIVATE[onsite]jana[PARENT_CLOSED]"; got != want {
+			t.Errorf("got %s", got)
+		}
+	})
+}
+
+func TestEveryBadRowIsReported(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		u := library(t, ix)
+		before := exported(t, ix, index.Titles)
+		summary, err := importEdits(t, u, `pid,last_year_death,is_anonymous,state
+uuid:a,1938
+uuid:gone,38
+uuid:set,,,CONTROLLED_PUBLIC
+uuid:b,2090,maybe,NONCONTROLLED_PUBLIC
+,1950
+a,1939
+uuid:c,0
+uuid:c,,,,more
+`, false)
+		checkFaults(t, summary, err, "3 not in the index", "3 not a year", "4 parent", "5 neither yes nor no", "5 2090", "5 NONCONTROLLED_PUBLIC",
+			"6 pid is empty", "7 line 2", "8 not a year", "9 beyond")
+		for header, want := range map[string]string{"pid,last_year_deth": "1 last_year_death", "pid,note,Note": "1 twice", "pid,title": "1 needs one of"} {
+			summary, err := importEdits(t, u, header+"\nuuid:a,1938", false)
+			checkFaults(t, summary, err, want)
+		}
+		if exported(t, ix, index.Titles) != before {
+			t.Error("a refused file changed the index")
+		}
+	})
+}
+
+func TestAnExportedTableComesBack(t *testing.T) {
+	for _, format := range []sheet.Format{sheet.CSV, sheet.XLSX} {
+		ix := indextest.SQLite(t)
+		u := library(t, ix)
+		var file bytes.Buffer
+		err := sheet.Write(&file, format, func(w sheet.Writer) error {
+			return transfer.ExportTable(t.Context(), ix, index.Titles, index.Filter{}, w)
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := u.Edit(t.Context(), "petr", []updater.Edit{{PID: "uuid:b", State: index.ControlledBlocked}}); err != nil {
+			t.Fatal(err)
+		}
+		if summary, err := importEdits(t, u, file.String(), false); err != nil || summary.Unchanged != 4 || len(summary.Warnings) > 0 {
+			t.Errorf("%s: %+v, %v", format, summary, err)
+		}
+		if format == sheet.CSV {
+			_, err := importEdits(t, u, strings.Replace(file.String(), "lines �", "lines �\nmore", 1), false)
+			if notes := indextest.Get(t, ix, "uuid:c").Notes; err != nil || !slices.Equal(notes[2:], []string{"more"}) {
+				t.Errorf("a line added to the notes gave %q, %v", notes, err)
+			}
+		}
+	}
+}
+
+func TestImportContracts(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		indextest.PutJSON(t, ix, index.Contracts, `{"filename":"old.pdf","name":"kept","license":["mzk_old"],"issn":["1111-1111"]}`)
+		run := func(file string, options transfer.Options) (transfer.Summary, error) {
+			return transfer.ImportContracts(t.Context(), ix, strings.NewReader(file), sheet.Options{}, options)
+		}
+		const header = "Filename;Licence;čČNB;ISSN\n"
+		const file = header + "new.pdf;mzk_a, nkp_b;cnb001 cnb002;0862 123x\nnew.pdf;mzk_a;cnb 003;\nold.pdf;mzk_new;;\n"
+		summary, err := run(file+";mzk_a;;\nbad.pdf;mzk_a;;8621234\n", transfer.Options{})
+		checkFaults(t, summary, err, "4 --replace", "5 filename is empty", "6 issn")
+		for _, step := range []struct {
+			dryRun bool
+			want   string
+		}{{true, "1 1 0"}, {false, "1 1 0"}, {false, "0 0 2"}} {
+			summary, err := run(file, transfer.Options{Replace: true, DryRun: step.dryRun})
+			if err != nil || fmt.Sprint(summary.Added, summary.Changed, summary.Unchanged) != step.want {
+				t.Fatalf("%+v: %+v, %v", step, summary, err)
+			}
+		}
+		got := fmt.Sprint(decoded(t, exported(t, ix, index.Contracts)))
+		want := "[map[ccnb:[cnb001 cnb002 cnb 003] filename:new.pdf issn:[0862 123x] license:[mzk_a nkp_b]] " +
+			"map[filename:old.pdf issn:[1111-1111] license:[mzk_new] name:kept]]"
+		if got != want {
+			t.Errorf("got %s", got)
+		}
+	})
+}

@@ -1,0 +1,125 @@
+package transfer
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"volno/index"
+	"volno/internal/sheet"
+)
+
+// exportedState repeats the state, so that ImportEdits can tell a curator's
+// decision from a cell that nobody touched.
+const exportedState = "state_when_exported"
+
+// column is one column of a table of records of type R.
+type column[R any] struct {
+	name  string
+	width int
+	value func(R) any
+}
+
+func list(values []string) any { return strings.Join(values, "; ") }
+
+// texts keeps values apart that may hold any punctuation.
+func texts(values []string) string { return strings.Join(values, "\n") }
+
+// flag leaves an unset one empty, so that importing the table clears nothing.
+func flag(set bool) any {
+	if set {
+		return "true"
+	}
+	return nil
+}
+
+var titleColumns = []column[*index.Title]{
+	{"pid", 44, func(t *index.Title) any { return t.PID }},
+	{"title", 50, func(t *index.Title) any { return t.Title }},
+	{"root_title", 30, func(t *index.Title) any { return t.RootTitle }},
+	{"authors", 30, func(t *index.Title) any { return list(t.AuthorNames) }},
+	{"model", 16, func(t *index.Title) any { return t.Model }},
+	{"digital_library", 0, func(t *index.Title) any { return list(t.Libraries) }},
+	{"date_issued_str", 0, func(t *index.Title) any { return t.IssuedText }},
+	{"date_issued_year", 0, func(t *index.Title) any { return sheet.Year(t.IssuedYear) }},
+	{"release_year", 0, func(t *index.Title) any { return sheet.Year(t.ReleaseYear) }},
+	{"state", 28, func(t *index.Title) any { return string(t.CurrentState()) }},
+	{"date_issued_year_kapp", 0, func(t *index.Title) any { return sheet.Year(t.CorrectedYear) }},
+	{"last_year_death", 0, func(t *index.Title) any { return sheet.Year(t.DeathYear) }},
+	{"is_anonymous", 0, func(t *index.Title) any { return flag(t.IsAnonymous) }},
+	{"is_pseudonymous", 0, func(t *index.Title) any { return flag(t.IsPseudonymous) }},
+	{"is_collective", 0, func(t *index.Title) any { return flag(t.IsCollective) }},
+	{"is_official", 0, func(t *index.Title) any { return flag(t.IsOfficial) }},
+	{"last_author_excel", 30, func(t *index.Title) any { return texts(t.LastAuthorCells) }},
+	{"note", 30, func(t *index.Title) any { return texts(t.Notes) }},
+	{"assigned_licenses", 0, func(t *index.Title) any { return list(t.AssignedLicenses) }},
+	{"labels", 30, func(t *index.Title) any { return list(t.Labels) }},
+	{"id_ccnb", 14, func(t *index.Title) any { return list(t.Identifiers["ccnb"]) }},
+	{"id_issn", 12, func(t *index.Title) any { return list(t.Identifiers["issn"]) }},
+	{"root_pid", 44, func(t *index.Title) any { return t.RootPID }},
+	{"state_user", 0, func(t *index.Title) any { return t.StateUser }},
+	{"state_reason", 50, func(t *index.Title) any { return t.StateReason }},
+	{exportedState, 28, func(t *index.Title) any { return string(t.CurrentState()) }},
+}
+
+var authorColumns = []column[index.Author]{
+	{"id", 24, func(a index.Author) any { return a.ID }},
+	{"full", 36, func(a index.Author) any { return a.Full }},
+	{"family", 20, func(a index.Author) any { return a.Family }},
+	{"given", 20, func(a index.Author) any { return a.Given }},
+	{"date", 16, func(a index.Author) any { return a.Dates }},
+	{"year_birth", 0, func(a index.Author) any { return sheet.Year(a.BirthYear) }},
+	{"year_death", 0, func(a index.Author) any { return sheet.Year(a.DeathYear) }},
+	{"nameIdentifier", 0, func(a index.Author) any { return a.AuthorityID }},
+}
+
+var contractColumns = []column[index.Contract]{
+	{"filename", 40, func(c index.Contract) any { return c.Filename }},
+	{"license", 30, func(c index.Contract) any { return list(c.Licenses) }},
+	{"ccnb", 30, func(c index.Contract) any { return list(c.CCNB) }},
+	{"issn", 30, func(c index.Contract) any { return list(c.ISSN) }},
+}
+
+// ExportTable writes the fields that people read, one row for each committed
+// document that matches. The filter applies to titles only.
+func ExportTable(ctx context.Context, ix index.Index, c index.Collection, filter index.Filter, w sheet.Writer) error {
+	scan := index.Scan{Collection: c, View: index.Record, Filter: filter}
+	switch c {
+	case index.Authors:
+		return exportRows(ctx, ix, scan, w, authorColumns, func(doc index.Document) index.Author {
+			author, _ := doc.Author() // a damaged one shows what can be read
+			return author
+		})
+	case index.Contracts:
+		return exportRows(ctx, ix, scan, w, contractColumns, index.Document.Contract)
+	default:
+		return exportRows(ctx, ix, scan, w, titleColumns, index.Document.Title)
+	}
+}
+
+func exportRows[R any](ctx context.Context, ix index.Index, scan index.Scan, w sheet.Writer, columns []column[R], read func(index.Document) R) error {
+	headings := make([]sheet.Column, len(columns))
+	for i, column := range columns {
+		headings[i] = sheet.Column{Name: column.name, Width: column.width}
+	}
+	if err := w.Table(string(scan.Collection), headings); err != nil {
+		return err
+	}
+	cells := make([]any, len(columns))
+	err := ix.Scan(ctx, scan, func(page []index.Document) error {
+		for _, doc := range page {
+			record := read(doc)
+			for i, column := range columns {
+				cells[i] = column.value(record)
+			}
+			if err := w.Row(cells...); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("export %s: %w", scan.Collection, err)
+	}
+	return nil
+}
