@@ -17,7 +17,7 @@ import (
 type Forecast struct {
 	MadeAt time.Time `json:"made_at"`
 	Year   int       `json:"year"`
-	// Judged counts every title.
+	// Judged counts the titles that were looked at. An outlook leaves parents out.
 	Judged int    `json:"judged"`
 	Total  Counts `json:"total"`
 	// ByLibrary counts a title under each library that holds it, or under "".

@@ -13,8 +13,12 @@ func (l Language) namedState(state index.State) string {
 
 func (e Explanation) stateLines(l Language) []Line {
 	if !e.Stored {
-		return []Line{{Text: l.say("This is the record alone, without anything that curators entered in the index.",
+		lines := []Line{{Text: l.say("This is the record alone, without anything that curators entered in the index.",
 			"Jde o samotný záznam, bez údajů, které kurátoři zadali do indexu.")}}
+		if e.Inputs[0].Field != "model" {
+			lines = append(lines, Line{Text: l.say("It has no model, so it is judged as a monograph.", "Nemá model, proto se posuzuje jako monografie.")})
+		}
+		return lines
 	}
 	lines := []Line{{l.say("Now", "Nyní"), l.namedState(e.State)}}
 	add := func(label, text string) {

@@ -3,12 +3,39 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
 
-func librarianCommands(*app) []*cobra.Command { return nil }
+func librarianCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newForecastCommand(a), newImportCommand(a), newExportCommand(a)}
+}
+
+// newParentCommand returns a tool that fails unless one of its subcommands is named.
+func newParentCommand(name, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Short: short, GroupID: toolsGroup,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var names []string
+			for _, sub := range cmd.Commands() {
+				names = append(names, sub.Name())
+			}
+			return fmt.Errorf("say what to %s: %s", name, strings.Join(names, ", "))
+		},
+	}
+}
+
+func oneArgument(what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("`%s` takes one argument: %s", cmd.CommandPath(), what)
+		}
+		return nil
+	}
+}
 
 func (a *app) lastAuthorWork(context.Context, *slog.Logger) (any, error) {
 	return nil, errors.ErrUnsupported

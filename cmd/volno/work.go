@@ -52,7 +52,7 @@ func (a *app) fullUpdate(ctx context.Context, log *slog.Logger) (updater.Summary
 	u := *shared
 	u.Log = log
 	log.Info("full update started")
-	summary, err := u.FullUpdate(ctx, updater.FullOptions{Progress: a.progress(log)})
+	summary, err := a.updateWithOutlook(ctx, &u, updater.FullOptions{Progress: a.progress(log)})
 	log.Info("full update ended", "", summary)
 	return summary, err
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"io"
 	"strconv"
 	"strings"
@@ -20,6 +21,25 @@ func (f Forecast) WriteFile(ctx context.Context, out io.Writer, format sheet.For
 		}
 		return f.WriteTotals(w)
 	})
+}
+
+// WriteJSON writes the forecast with the listed titles as one JSON object.
+func (f Forecast) WriteJSON(ctx context.Context, out io.Writer, ix index.Index, rules workflow.Rules, items []Item) error {
+	entries := make([]Entry, 0, len(items))
+	err := EachEntry(ctx, ix, rules, items, func(e Entry) error {
+		entries = append(entries, e)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(struct {
+		Forecast
+		Titles []Entry `json:"titles"`
+	}{f, entries})
 }
 
 // WriteEntries writes the listed titles as one table.

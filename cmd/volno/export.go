@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"volno/index"
+	"volno/internal/sheet"
+	"volno/transfer"
+)
+
+type exportOptions struct {
+	states  []string
+	library string
+	output  output
+}
+
+func newExportCommand(a *app) *cobra.Command {
+	cmd := newParentCommand("export", "Write titles, authors or contracts as JSON Lines, CSV or xlsx")
+	cmd.Example = "  volno export titles > titles.jsonl\n  volno export titles --state TO_CONTROL --library mzk --output queue.xlsx"
+	for _, c := range index.Collections {
+		options := exportOptions{output: output{formats: []string{"jsonl", "csv", "xlsx"}}}
+		export := &cobra.Command{
+			Use:     string(c),
+			Short:   fmt.Sprintf("Write the %s: every field as JSON Lines, or a table for people", c),
+			Args:    cobra.NoArgs,
+			PreRunE: a.loadConfig,
+			RunE: func(cmd *cobra.Command, _ []string) error {
+				return a.writeOutput(options.output, func(out io.Writer, format string) error {
+					return a.runExport(cmd.Context(), c, out, format, options)
+				})
+			},
+		}
+		if c == index.Titles {
+			export.Flags().StringSliceVar(&options.states, "state", nil, "only titles in this `state`; may be repeated")
+			export.Flags().StringVar(&options.library, "library", "", "only titles of the library with this `acronym`")
+		}
+		options.output.addFlags(export)
+		cmd.AddCommand(export)
+	}
+	return cmd
+}
+
+func (a *app) runExport(ctx context.Context, c index.Collection, out io.Writer, format string, options exportOptions) error {
+	ix, err := a.openIndex(ctx)
+	if err != nil {
+		return err
+	}
+	filter, err := a.exportFilter(ctx, ix, options)
+	if err != nil {
+		return err
+	}
+	if format == "jsonl" {
+		count, err := transfer.Export(ctx, ix, c, filter, out, a.progress(a.log))
+		if err == nil {
+			a.log.Info("exported", string(c), count)
+		}
+		return err
+	}
+	return sheet.Write(out, sheet.Format(format), func(w sheet.Writer) error { return transfer.ExportTable(ctx, ix, c, filter, w) })
+}
+
+// exportFilter spells the options as the index does, so that a typo does not pass for an empty result.
+func (a *app) exportFilter(ctx context.Context, ix index.Index, options exportOptions) (filter index.Filter, err error) {
+	if len(options.states) > 0 {
+		states, err := ix.Count(ctx, index.Filter{}, index.ByState)
+		if err != nil {
+			return filter, err
+		}
+		for _, state := range index.States {
+			states[string(state)] += 0
+		}
+		for _, typed := range options.states {
+			state, known := spelledAs(typed, states)
+			if !known {
+				return filter, fmt.Errorf("unknown state %q: use one of %v", typed, index.States)
+			}
+			filter.States = append(filter.States, index.State(state))
+		}
+	}
+	if options.library != "" {
+		libraries, err := ix.Count(ctx, index.Filter{}, index.ByLibrary)
+		if err != nil {
+			return filter, err
+		}
+		var known bool
+		if filter.Library, known = spelledAs(options.library, libraries); !known {
+			a.log.Warn("no title belongs to this library", "library", options.library, "libraries", slices.Sorted(maps.Keys(libraries)))
+		}
+	}
+	return filter, nil
+}
+
+func spelledAs(typed string, values map[string]int) (spelled string, known bool) {
+	if _, known := values[typed]; known {
+		return typed, true
+	}
+	for _, value := range slices.Sorted(maps.Keys(values)) {
+		if strings.EqualFold(value, strings.TrimSpace(typed)) {
+			return value, true
+		}
+	}
+	return typed, false
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+// openInput opens a file, or standard input for "-", so that it can be read
+// more than once. What comes through a pipe is copied to the home folder first.
+func (a *app) openInput(path string) (*os.File, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		a.closeAtExit(file)
+	}
+	if info, err := file.Stat(); err != nil || info.Mode().IsRegular() {
+		return file, err
+	}
+	spool, err := os.CreateTemp(a.config.Home, ".input-*")
+	if err != nil {
+		return nil, err
+	}
+	a.closeAtExit(spool)
+	_ = os.Remove(spool.Name()) // so that a crash leaves nothing behind
+	if _, err := io.Copy(spool, struct{ io.Reader }{file}); err != nil {
+		return nil, err
+	}
+	_, err = spool.Seek(0, io.SeekStart)
+	return spool, err
+}
+
+// output is where a command's result goes, and in which of its formats. The first is the default.
+type output struct {
+	formats      []string
+	format, path string
+	json         bool
+}
+
+func (o *output) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.format, "format", "", fmt.Sprintf("`format`: %s (default by the file's extension, or %s)", strings.Join(o.formats, ", "), o.formats[0]))
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this `file` instead of standard output")
+	cmd.Flags().BoolVar(&o.json, "json", false, "the same as --format "+o.jsonFormat())
+	cmd.MarkFlagsMutuallyExclusive("json", "format")
+}
+
+func (o *output) jsonFormat() string {
+	return o.formats[slices.IndexFunc(o.formats, func(format string) bool { return strings.HasPrefix(format, "json") })]
+}
+
+func (o *output) chosenFormat() (string, error) {
+	format, extension := strings.ToLower(o.format), strings.ToLower(strings.TrimPrefix(filepath.Ext(o.path), "."))
+	switch {
+	case o.json:
+		return o.jsonFormat(), nil
+	case slices.Contains(o.formats, format):
+		return format, nil
+	case format != "":
+		return "", fmt.Errorf("unknown format %q: use one of %s", o.format, strings.Join(o.formats, ", "))
+	case slices.Contains(o.formats, extension):
+		return extension, nil
+	default:
+		return o.formats[0], nil
+	}
+}
+
+// writeOutput replaces a file only once write has succeeded, so a failed export never spoils the last backup.
+func (a *app) writeOutput(o output, write func(out io.Writer, format string) error) error {
+	format, err := o.chosenFormat()
+	if err != nil {
+		return err
+	}
+	if o.path == "" || o.path == "-" {
+		if file, ok := a.stdout.(*os.File); ok && format == "xlsx" && term.IsTerminal(int(file.Fd())) {
+			return errors.New("a workbook cannot be shown on a terminal: name a file with --output")
+		}
+		return write(a.stdout, format)
+	}
+	if info, err := os.Lstat(o.path); err == nil && !info.Mode().IsRegular() { // a link, a pipe or a device must stay one
+		file, err := os.OpenFile(o.path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file, format), file.Close())
+	}
+	file, err := renameio.NewPendingFile(o.path, renameio.WithTempDir(filepath.Dir(o.path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err != nil {
+		return fmt.Errorf("write %s: %w", o.path, err)
+	}
+	defer func() { _ = file.Cleanup() }()
+	if err := write(file, format); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+
+	"github.com/spf13/cobra"
+
+	"volno/index"
+	"volno/internal/sheet"
+	"volno/transfer"
+)
+
+type importOptions struct {
+	transfer.Options
+	sheet sheet.Options
+	user  string
+	json  bool
+}
+
+type importFunc func(context.Context, *os.File, importOptions) (transfer.Summary, error)
+
+func newImportCommand(a *app) *cobra.Command {
+	var options importOptions
+	command := func(name, short string, takesSheets bool, run importFunc) *cobra.Command {
+		cmd := &cobra.Command{
+			Use:     name + " FILE",
+			Short:   short,
+			Args:    oneArgument("a file, or - for standard input"),
+			PreRunE: a.loadConfig,
+			RunE: func(cmd *cobra.Command, args []string) error {
+				return a.runImport(cmd.Context(), args[0], options, run)
+			},
+		}
+		cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "check the file, say what would change, and write nothing")
+		cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
+		if takesSheets {
+			cmd.Flags().StringVar(&options.sheet.Encoding, "encoding", "utf-8", "`name` of a CSV or TSV file's encoding, such as windows-1250")
+			cmd.Flags().StringVar(&options.sheet.Sheet, "sheet", "", "`name` of the sheet, if a workbook has several with the header")
+		}
+		return cmd
+	}
+
+	parent := newParentCommand("import", "Load titles, authors, contracts or curators' edits from a file")
+	parent.Example = "  volno import titles titles.jsonl\n  volno import edits deaths.xlsx --dry-run"
+	for _, c := range index.Collections {
+		short := fmt.Sprintf("Store %s from JSON Lines", c)
+		if c == index.Contracts {
+			short += ", CSV, TSV or xlsx"
+		}
+		cmd := command(string(c), short, c == index.Contracts, a.importDocuments(c))
+		cmd.Flags().BoolVar(&options.Replace, "replace", false, "overwrite those that already exist")
+		cmd.Flags().BoolVar(&options.SkipExisting, "skip-existing", false, "leave out those that already exist")
+		cmd.MarkFlagsMutuallyExclusive("replace", "skip-existing")
+		parent.AddCommand(cmd)
+	}
+	edits := command("edits", "Write curators' inputs and decisions from CSV, TSV or xlsx, and recalculate", true, a.importEdits)
+	edits.Long = edits.Short + ".\n\nThe file needs a pid column, and any of last_year_death, date_issued_year_kapp, is_anonymous,\n" +
+		"is_pseudonymous, is_collective, is_official, last_author_excel, note, and state with its reason.\n" +
+		"An empty cell changes nothing. If any row is bad, nothing is written."
+	edits.Flags().StringVar(&options.user, "user", "", "the curator's `name`, for the history (default the login name)")
+	parent.AddCommand(edits)
+	return parent
+}
+
+func (a *app) importDocuments(c index.Collection) importFunc {
+	return func(ctx context.Context, file *os.File, options importOptions) (transfer.Summary, error) {
+		ix, err := a.openIndex(ctx)
+		if err != nil {
+			return transfer.Summary{}, err
+		}
+		if c == index.Contracts && !transfer.IsJSONLines(file) {
+			return transfer.ImportContracts(ctx, ix, file, options.sheet, options.Options)
+		}
+		return transfer.Import(ctx, ix, c, file, options.Options)
+	}
+}
+
+func (a *app) importEdits(ctx context.Context, file *os.File, options importOptions) (transfer.Summary, error) {
+	name := cmp.Or(options.user, loginName())
+	if name == "" {
+		return transfer.Summary{}, errors.New("this account has no login name: name the curator with --user")
+	}
+	u, err := a.openUpdater(ctx)
+	if err != nil {
+		return transfer.Summary{}, err
+	}
+	return transfer.ImportEdits(ctx, u, file, transfer.EditOptions{User: name, Sheet: options.sheet, DryRun: options.DryRun, Progress: options.Progress})
+}
+
+func loginName() string {
+	if account, err := user.Current(); err == nil {
+		return account.Username
+	}
+	return cmp.Or(os.Getenv("LOGNAME"), os.Getenv("USER"))
+}
+
+func (a *app) runImport(ctx context.Context, path string, options importOptions, run importFunc) error {
+	file, err := a.openInput(path)
+	if err != nil {
+		return err
+	}
+	options.Progress = a.progress(a.log)
+	summary, err := run(ctx, file, options)
+	problems := bufio.NewWriter(a.stderr)
+	for _, warning := range summary.Warnings {
+		fmt.Fprintln(problems, "warning:", sheet.Printable(warning))
+	}
+	for _, fault := range summary.Faults {
+		fmt.Fprintln(problems, sheet.Printable(fault.String()))
+	}
+	_ = problems.Flush() // there is nowhere else to say so
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	switch {
+	case options.json && (err == nil || len(summary.Faults) > 0):
+		return errors.Join(err, a.printJSON(summary))
+	case err == nil:
+		return summary.Print(a.stdout)
+	default:
+		return err
+	}
+}
