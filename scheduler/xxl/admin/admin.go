@@ -37,6 +37,7 @@ type timing struct {
 	probe   time.Duration // between looks at the executor of an open run
 	idle    time.Duration // for which a run's job may be idle before its result counts as lost
 	late    time.Duration // for a result that fell due while no scheduler ran
+	outage  time.Duration // for which a callback waits for the store
 }
 
 // pollInterval is how soon a change made by another scheduler is seen.
@@ -61,7 +62,10 @@ type Admin struct {
 func New(service *scheduler.Service, db *database.DB, apps map[string]App, log *slog.Logger) (*Admin, error) {
 	a := &Admin{
 		service: service, db: db, log: log, started: time.Now(),
-		timing:  timing{silence: 90 * time.Second, settle: 35 * time.Second, probe: 5 * time.Second, idle: time.Minute, late: 10 * time.Second},
+		timing: timing{
+			silence: 90 * time.Second, settle: 35 * time.Second, probe: 5 * time.Second,
+			idle: time.Minute, late: 10 * time.Second, outage: 5 * time.Second,
+		},
 		waiters: waiters{byRun: map[int64]chan xxl.Result{}},
 	}
 	for _, name := range slices.Sorted(maps.Keys(apps)) {

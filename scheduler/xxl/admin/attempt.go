@@ -27,7 +27,13 @@ func (a *Admin) Run(ctx context.Context, attempt *scheduler.Run) scheduler.Outco
 	}
 	failures[0] = runs[0].do(ctx)
 	shards.Wait()
-	return outcomeOf(runs, failures)
+	outcome := outcomeOf(runs, failures)
+	if errors.Is(outcome.Err, scheduler.ErrShutdown) { // what was copied is stored with the outcome
+		for _, run := range runs {
+			run.saveLogPlace(ctx)
+		}
+	}
+	return outcome
 }
 
 // plan returns at least one run. For a resumed attempt these are the ones already sent, if any.
@@ -39,7 +45,7 @@ func (a *Admin) plan(ctx context.Context, attempt *scheduler.Run) ([]*run, error
 	if attempt.JobID > math.MaxInt32 {
 		return nil, errors.New("the job's id does not fit the protocol's 32 bits")
 	}
-	template := run{Admin: a, app: app, attempt: attempt, nextLine: 1}
+	template := run{Admin: a, app: app, attempt: attempt, nextLine: 1, savedLine: 1}
 	var sent []*run
 	// ctx has ended if the attempt was cancelled meanwhile, and then its runs must be killed.
 	if err := a.persist(ctx, func() (err error) { sent, err = template.load(ctx); return err }); err != nil {

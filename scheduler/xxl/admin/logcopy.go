@@ -25,22 +25,17 @@ func (a *Admin) logPause() time.Duration {
 
 // copyNewLog ignores a failure, because the next call asks for the same lines.
 func (r *run) copyNewLog(ctx context.Context) {
-	before := r.nextLine
+	// The place is saved a round late, when the lines before it are stored.
+	// So a crash repeats a few lines and loses none.
+	r.saveLogPlace(ctx)
 	_ = r.copyLog(ctx, livePages)
-	if r.nextLine != before {
-		r.saveLogPlace(ctx)
-	}
 }
 
 func (r *run) copyLastLog(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), xxl.CallTimeout)
 	defer cancel()
-	before := r.nextLine
 	if err := r.copyLog(ctx, math.MaxInt); err != nil {
 		r.note("could not fetch the rest of the log: %v", err)
-	}
-	if r.shards > 1 && r.nextLine != before { // the attempt goes on
-		r.saveLogPlace(ctx)
 	}
 }
 

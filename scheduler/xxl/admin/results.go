@@ -29,8 +29,10 @@ func (a *Admin) callback(app *app, r *http.Request) error {
 		return err
 	}
 	for batch := range slices.Chunk(callbacks, resultsPerCommit) {
-		// Some executors never resend, so one that hangs up early must not lose its result.
-		if err := a.storeResults(context.WithoutCancel(r.Context()), app, batch...); err != nil {
+		// Some executors never resend, so neither their hanging up nor a short outage may lose a result.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), a.timing.outage)
+		err := a.persist(ctx, func() error { return a.storeResults(ctx, app, batch...) })
+		if cancel(); err != nil {
 			return a.stored(err)
 		}
 	}

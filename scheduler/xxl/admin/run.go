@@ -26,12 +26,12 @@ type run struct {
 	serial        bool
 	shard, shards int
 
-	logID    int64         // 0 until it is stored
-	lane     chan struct{} // while it holds one
-	arrival  <-chan xxl.Result
-	nextLine int
-	copied   int         // bytes of log
-	result   *xxl.Result // only for one that was loaded with its result
+	logID               int64         // 0 until it is stored
+	lane                chan struct{} // while it holds one
+	arrival             <-chan xxl.Result
+	nextLine, savedLine int         // of its log
+	copied              int         // bytes of log
+	result              *xxl.Result // only for one that was loaded with its result
 }
 
 func (r run) to(executor Executor, shard, shards int) *run {

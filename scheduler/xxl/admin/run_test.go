@@ -184,3 +184,24 @@ func TestFirstHeartbeatAfterAStartIsAwaited(t *testing.T) {
 	n.report(next(t, f.runs), 200, "")
 	n.expect(id, scheduler.Succeeded, "")
 }
+
+func TestLogPlaceIsSavedARoundAfterItsLines(t *testing.T) {
+	n := start(t, onSQLite(t))
+	f := n.fake()
+	n.trigger(n.job(scheduler.JobInput{}))
+	next(t, f.runs)
+	n.stop()
+	f.log.Store(&[]string{"one", "two"})
+
+	runs, err := run{Admin: n.Admin, app: n.apps[0], attempt: &scheduler.Run{ExecutionID: 1, Attempt: 1, Log: io.Discard}}.load(t.Context())
+	if err != nil || len(runs) != 1 {
+		t.Fatal(runs, err)
+	}
+	for _, want := range []int{1, 3} {
+		runs[0].copyNewLog(runs[0].on(t.Context()))
+		var saved int
+		if n.must(n.db.Read.QueryRow("SELECT next_line FROM xxl_runs").Scan(&saved)); saved != want {
+			t.Errorf("saved line %d, want %d", saved, want)
+		}
+	}
+}

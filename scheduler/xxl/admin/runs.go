@@ -137,6 +137,10 @@ func (r *run) giveUp(ctx context.Context, cause error) error {
 
 // saveLogPlace lets a scheduler that takes over go on from the same line. If it fails, some lines appear twice.
 func (r *run) saveLogPlace(ctx context.Context) {
+	if r.nextLine == r.savedLine {
+		return
+	}
+	r.savedLine = r.nextLine
 	_ = r.service.Write(context.WithoutCancel(ctx), func(ctx context.Context, tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, "UPDATE xxl_runs SET next_line = $2 WHERE log_id = $1", r.logID, r.nextLine)
 		return err
