@@ -41,7 +41,7 @@ func TestCheckNamesEachFault(t *testing.T) {
 		`<field name="release_year"[^>]*>`, `<field name="shelf" type="text" stored="false"/>`,
 		`<dynamicField name="licenses_\*"`, `<field name="licenses_mzk"`,
 		`name="contracts" type="strings"`, `name="contracts" type="string"`,
-		`name="state_reason"`, `$0 stored="false" docValues="false"`,
+		`name="state_reason"`, `$0 stored="false"`,
 		`name="(is_hierarchical|root_pid)"`, `$0 indexed="false" docValues="false"`))
 	want := []string{
 		"titles contracts true holds a li", "titles is_hierarchical false cannot be ", "titles licenses_nkp true is missing",

@@ -23,7 +23,7 @@ func pageSize(c index.Collection, view index.View) int {
 	}
 }
 
-func fieldsOf(c index.Collection, view index.View) []string {
+func fieldList(c index.Collection, view index.View) string {
 	var fields []string
 	switch {
 	case c != index.Titles, view == index.Whole:
@@ -37,21 +37,21 @@ func fieldsOf(c index.Collection, view index.View) []string {
 	default:
 		fields = index.Without(c.Fields(), "biblio_mods")
 	}
-	return index.With(fields, "_version_")
+	return strings.Join(fields, ",") + ",_version_"
 }
 
 // Get implements index.Store with Solr's real-time get.
 func (s *Store) Get(ctx context.Context, c index.Collection, view index.View, keys []string) ([]index.Document, error) {
-	return s.get(ctx, c, fieldsOf(c, view), keys, min(pageSize(c, view), 1000))
+	return s.get(ctx, c, fieldList(c, view), keys, min(pageSize(c, view), 1000))
 }
 
-func (s *Store) get(ctx context.Context, c index.Collection, fields, keys []string, atOnce int) ([]index.Document, error) {
+func (s *Store) get(ctx context.Context, c index.Collection, fields string, keys []string, atOnce int) ([]index.Document, error) {
 	keys = slices.Compact(slices.Sorted(slices.Values(index.Without(keys, ""))))
 	var documents []index.Document
 	for batch := range slices.Chunk(keys, atOnce) {
 		// Each id is taken as it is, whereas ids has a syntax. An empty ids only
 		// makes the reply a list, however few keys there are.
-		params := url.Values{"id": batch, "ids": {""}, "fl": {strings.Join(fields, ",")}, "shards.tolerant": {"false"}}
+		params := url.Values{"id": batch, "ids": {""}, "fl": {fields}, "shards.tolerant": {"false"}}
 		reply, err := s.call(ctx, request{path: s.Core(c) + "/get", params: params, wantsDocuments: true})
 		if err != nil {
 			return nil, err

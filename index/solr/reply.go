@@ -37,7 +37,6 @@ type reply struct {
 	Schema        *schema           `json:"schema"`
 	Fields        []schemaField     `json:"fields"`
 	DynamicFields []schemaField     `json:"dynamicFields"`
-	CopyFields    []copyField       `json:"copyFields"`
 	Versions      []int64           `json:"versions"`
 	Mode          string            `json:"mode"`
 	Collections   []string          `json:"collections"`

@@ -52,7 +52,7 @@ func (s *Store) Scan(ctx context.Context, scan index.Scan, visit func([]index.Do
 	if err != nil || total == 0 {
 		return err
 	}
-	sc := scanner{s, scan, s.fieldList(ctx, scan.Collection, scan.View, total), pageSize(scan.Collection, scan.View), visit}
+	sc := scanner{s, scan, fieldList(scan.Collection, scan.View), pageSize(scan.Collection, scan.View), visit}
 	if total <= fewPages*sc.size {
 		return sc.read(ctx, keyRange{})
 	}

@@ -18,7 +18,7 @@ func (s *Store) Search(ctx context.Context, search index.Search) (index.Page, er
 	var page index.Page
 	group, ctx := errgroup.WithContext(ctx)
 	q := newQuery(search.Filter)
-	q.Set("fl", s.fieldList(ctx, index.Titles, search.View, search.Limit))
+	q.Set("fl", fieldList(index.Titles, search.View))
 	q.Set("sort", "pid asc")
 	q.Set("rows", strconv.Itoa(max(search.Limit, 0)))
 	if search.After != "" {

@@ -111,9 +111,9 @@ func (s *Store) settle(ctx context.Context, c index.Collection, batch []update, 
 			keys = append(keys, u.Key)
 		}
 	}
-	fields := []string{c.Key(), "_version_"}
+	fields := c.Key() + ",_version_"
 	if sent {
-		fields = fieldsOf(c, index.Whole)
+		fields = fieldList(c, index.Whole)
 	}
 	documents, err := s.get(ctx, c, fields, keys, pageSize(c, index.Whole))
 	if err != nil {

@@ -38,7 +38,7 @@
   <field name="release_year" type="int"/>
   <field name="state" type="string"/>
   <field name="state_user" type="string"/>
-  <field name="state_reason" type="string"/>
+  <field name="state_reason" type="string" docValues="false"/>
   <field name="state_date" type="date"/>
   <field name="assigned_licenses" type="strings"/>
   <field name="state_history" type="kept"/>
@@ -61,15 +61,3 @@
   <copyField source="id_*" dest="full_text"/>
   <copyField source="note" dest="full_text"/>
   <copyField source="keywords" dest="full_text"/>
-
-  <!-- Copies of the lists that a full update and the feed read. With them, all they need is in docValues,
-       and Solr unpacks no stored document. The originals keep the order of their values. -->
-  <dynamicField name="column_*" type="strings" indexed="false" stored="false" useDocValuesAsStored="false"/>
-  <copyField source="digital_library" dest="column_digital_library"/>
-  <copyField source="contracts" dest="column_contracts"/>
-  <copyField source="labels" dest="column_labels"/>
-  <copyField source="assigned_licenses" dest="column_assigned_licenses"/>
-  <copyField source="authors_kramerius" dest="column_authors_kramerius"/>
-  <copyField source="authors_kapp" dest="column_authors_kapp"/>
-  <copyField source="id_ccnb" dest="column_id_ccnb"/>
-  <copyField source="id_issn" dest="column_id_issn"/>
