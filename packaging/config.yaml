@@ -1,0 +1,18 @@
+# Volno's settings. docs/settings.md lists them all.
+
+# The Kramerius libraries to harvest.
+#instances:
+#  - acronym: mylib
+#    url: https://kramerius.example.org/search/api/client/v7.0
+
+# The console and the job scheduler.
+#scheduler:
+#  listen: 127.0.0.1:8080
+
+# The changes feed that Kramerius polls. It asks for no credentials.
+#feed:
+#  listen: 127.0.0.1:8083
+
+# Without this, the index is a file in the home folder.
+#solr:
+#  url: http://localhost:8983/solr
