@@ -127,5 +127,7 @@ func (k *coreCheck) field(name string, list bool) {
 		k.report(name, true, "holds a list: it needs multiValued=\"true\"")
 	case k.collection == index.Titles && filtered && !field.Indexed && !field.DocValues:
 		k.report(name, needed, "cannot be searched: filters on it need indexed=\"true\"")
+	case field.Name == "*":
+		k.report(name, false, "is not declared, so it gets the type of the catch-all field")
 	}
 }

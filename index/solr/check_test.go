@@ -38,6 +38,7 @@ func TestCheckPassesGoodSchemas(t *testing.T) {
 
 func TestCheckNamesEachFault(t *testing.T) {
 	cores := solrtest.NewWith(t, edited(solr.OwnConfigset,
+		`<dynamicField name="\*"[^>]*>`, ``,
 		`<field name="release_year"[^>]*>`, `<field name="shelf" type="text" stored="false"/>`,
 		`<dynamicField name="licenses_\*"`, `<field name="licenses_mzk"`,
 		`name="contracts" type="strings"`, `name="contracts" type="string"`,

@@ -108,7 +108,7 @@ func TestCuratorWritesJustBefore(t *testing.T) {
 }
 
 func TestRefusedDocumentCostsOnlyItself(t *testing.T) {
-	ix := solrtest.New(t).Index
+	ix := solrtest.NewWith(t, solrtest.KAPP(t)).Index
 	bad := map[int]string{
 		0: `"no_such_field":1`, 7: `"release_year":"soon"`, 8: `"title":{"set":"x"}`, 20: `"title":["a","b"]`,
 		21: `"_childDocuments_":[{"pid":"child"}]`, 39: `"title":"` + strings.Repeat("x", 40_000) + `"`,

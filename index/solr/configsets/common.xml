@@ -18,3 +18,5 @@
 
   <field name="_version_" type="long" indexed="false" stored="false"/>
   <field name="indextime" type="date" default="NOW"/>
+  <!-- Any other field is kept as a list of texts, so that an import loses nothing. -->
+  <dynamicField name="*" type="kept"/>
