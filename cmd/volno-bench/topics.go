@@ -2,6 +2,7 @@ package main
 
 import (
 	"volno/internal/bench"
+	"volno/internal/bench/console"
 	"volno/internal/bench/jobs"
 	"volno/internal/bench/update"
 	"volno/internal/bench/xxl"
@@ -10,6 +11,7 @@ import (
 func topics() []bench.Topic {
 	return []bench.Topic{
 		update.Topic(),
+		console.Topic(),
 		jobs.Topic(),
 		xxl.Topic(),
 	}

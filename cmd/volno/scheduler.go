@@ -69,7 +69,7 @@ func (a *app) mountScheduler(ctx context.Context, parts *schedulerParts) error {
 	if err := a.mountXXL(parts); err != nil {
 		return err
 	}
-	return nil
+	return a.mountConsole(parts)
 }
 
 func (a *app) openScheduler(ctx context.Context) (*schedulerParts, error) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"golang.org/x/term"
 
 	"volno/scheduler/account"
-	"volno/scheduler/database"
 )
 
 func userCommands(a *app) []*cobra.Command {
@@ -39,12 +37,11 @@ func userCommands(a *app) []*cobra.Command {
 func (a *app) onAccounts(cmd *cobra.Command, do func(ctx context.Context, accounts *account.Store, args []string) error) *cobra.Command {
 	cmd.PreRunE = a.loadConfig
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		db, err := database.Open(cmd.Context(), a.config.Home, a.config.Scheduler.Database)
+		db, err := a.openJobStore(cmd.Context())
 		if err != nil {
 			return err
 		}
-		defer db.Close()
-		admin := account.AdminPassword{Setting: a.config.Scheduler.Password, File: filepath.Join(a.config.Home, account.PasswordFileName)}
+		admin := account.AdminPassword{Setting: a.config.Scheduler.Password, File: a.config.Path(account.PasswordFileName)}
 		return do(cmd.Context(), account.NewStore(db, admin), args)
 	}
 	return cmd

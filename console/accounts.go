@@ -1,0 +1,90 @@
+package console
+
+import (
+	"errors"
+	"net/url"
+
+	"volno/scheduler/account"
+)
+
+type accountsPage struct {
+	Accounts []account.Account
+	Form     *form
+	Roles    []choice
+}
+
+type accountPage struct {
+	Account account.Account
+	// Fixed marks admin, which cannot be removed or given another role.
+	Fixed bool
+	Form  *form
+	Roles []choice
+}
+
+func (c *console) accounts(r *request) error { return c.showAccounts(r, newForm(nil)) }
+
+func (c *console) showAccounts(r *request, f *form) error {
+	all, err := c.Accounts.List(r.Context())
+	if err != nil {
+		return err
+	}
+	return r.show("accounts", "accounts", r.t("Accounts"), accountsPage{all, f, choicesOf(account.Roles(), r.role)})
+}
+
+func (c *console) addAccount(r *request) error {
+	f := r.typed()
+	err := c.Accounts.Add(r.Context(), f.Get("name"), account.Role(f.Get("role")), f.Get("password"))
+	if r.rejectAccount(f, err) {
+		return c.showAccounts(r, f)
+	} else if err != nil {
+		return err
+	}
+	return r.done("added", "/console/accounts")
+}
+
+func (c *console) accountForm(r *request) error { return c.showAccount(r, newForm(nil)) }
+
+func (c *console) showAccount(r *request, f *form) error {
+	one, err := c.Accounts.Get(r.Context(), r.Form.Get("name"))
+	if err != nil {
+		return err
+	}
+	f.Values = url.Values{"role": {string(one.Role)}}
+	return r.show("accounts", "account", one.Name, accountPage{one, one.Name == account.AdminName, f, choicesOf(account.Roles(), r.role)})
+}
+
+func (c *console) changeAccount(r *request) error {
+	f, name := r.typed(), r.Form.Get("name")
+	notice, err := "", error(errBadForm)
+	switch f.Get("action") {
+	case "role":
+		notice, err = "saved", c.Accounts.SetRole(r.Context(), name, account.Role(f.Get("role")))
+	case "password":
+		notice, err = "password", c.Accounts.SetPassword(r.Context(), name, f.Get("password"))
+	case "remove":
+		notice, err = "deleted", c.Accounts.Remove(r.Context(), name)
+	}
+	if r.rejectAccount(f, err) {
+		return c.showAccount(r, f)
+	} else if err != nil {
+		return err
+	}
+	return r.done(notice, "/console/accounts")
+}
+
+// rejectAccount puts a refusal beside its field, and reports whether err was one.
+func (r *request) rejectAccount(f *form, err error) bool {
+	refusal, ok := errors.AsType[account.Refusal](err)
+	if !ok {
+		return false
+	}
+	field := "name"
+	switch refusal {
+	case account.ErrBadPassword, account.ErrAdminPassword:
+		field = "password"
+	case account.ErrBadRole, account.ErrAdminStays:
+		field = "role"
+	}
+	r.reject(f, field, r.sentence(string(refusal)))
+	return true
+}

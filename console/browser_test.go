@@ -1,0 +1,175 @@
+package console_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"volno/index"
+	"volno/index/indextest"
+	"volno/internal/testenv"
+	"volno/scheduler"
+)
+
+// browser is a tab of headless Chromium.
+type browser struct {
+	*site
+	ctx context.Context
+}
+
+func (s *site) openBrowser() *browser {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		testenv.Missing(s.t, "chromium is not on the path")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("accept-lang", "en"),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2*time.Minute))
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	s.t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	s.t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	s.t.Cleanup(cancel)
+	return &browser{s, ctx}
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	must(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+// follow takes a step that loads another page, and waits for that page.
+func (b *browser) follow(step chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	_, err := chromedp.RunResponse(b.ctx, step)
+	must(b.t, err)
+}
+
+func (b *browser) open(path string) { b.t.Helper(); b.do(chromedp.Navigate(b.url + path)) }
+
+func (b *browser) press(selector string) { b.t.Helper(); b.follow(click(selector)) }
+
+func click(selector string) chromedp.Action[chromedp.Void] {
+	return chromedp.Click(chromedp.CSS(selector))
+}
+
+func typeIn(selector, keys string) chromedp.Action[chromedp.Void] {
+	return chromedp.SendKeys(chromedp.CSS(selector), keys)
+}
+
+func (b *browser) ask(expression string) string {
+	b.t.Helper()
+	answer, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	must(b.t, err)
+	return answer
+}
+
+// await waits until the text can be seen within an element.
+func (b *browser) await(selector, text string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
+		seen := b.ask(fmt.Sprintf("document.querySelector(%q)?.innerText", selector))
+		if strings.Contains(seen, text) {
+			return
+		} else if time.Now().After(deadline) {
+			b.t.Fatalf("%s never showed %q, but:\n%s", selector, text, seen)
+		}
+	}
+}
+
+func TestInABrowser(t *testing.T) {
+	s := newSite(t, indextest.SQLite(t))
+	s.stock()
+	b := s.openBrowser()
+
+	b.open("/console/queue")
+	b.do(typeIn("#username", "admin"))
+	b.follow(typeIn("#password", password+"\r"))
+
+	b.curate()
+	b.runAJob()
+	b.lookAtEveryPage()
+
+	b.press(`[name=language][value=cs]`)
+	b.press("#sign-out")
+	b.await("main", "Jste odhlášeni")
+}
+
+func (b *browser) curate() {
+	b.press("td.main a")
+	b.await("h1", "Válka s mloky")
+	b.press("#confirm")
+	b.await(".lead", "Opened by the rules")
+
+	b.press("#next")
+	b.await("h1", "Příští rok")
+	b.do(click("#anonymous"))
+	b.await("main", "Save what you typed above first")
+	b.press("#save")
+	b.await(".verdict", "may be open since")
+	b.do(typeIn("#state", "Blocked"), typeIn("#reason", "A court order"))
+	b.press("#decide")
+	b.await("#history", "A court order")
+	if got := indextest.Get(b.t, b.updater.Index, "uuid:next"); !got.IsAnonymous || got.State != index.ControlledBlocked {
+		b.t.Errorf("stored: %+v", got)
+	}
+}
+
+func (b *browser) runAJob() {
+	gate := filepath.Join(b.t.TempDir(), "gate")
+	b.open("/console/jobs/new")
+	b.do(typeIn("#name", "Backup"), click(`[name=when][value=cron]`), typeIn("#cronExpression", "0 0 12 1 1 ? 2090"),
+		typeIn("#command", fmt.Sprintf("echo first\runtil [ -e %s ]; do sleep 0.1; done\recho '%s'; sleep 600", gate, markup)))
+	b.await("#preview", "2090 12:00:00")
+	b.press("#save")
+
+	created, err := b.Jobs.Job(b.t.Context(), 1)
+	must(b.t, err)
+	b.press("#edit")
+	b.press("#save")
+	if saved, err := b.Jobs.Job(b.t.Context(), 1); err != nil || saved.Command != created.Command || !saved.NextRunAt.Equal(*created.NextRunAt) {
+		b.t.Errorf("saving an untouched form changed the job to %+v (%v)", saved, err)
+	}
+
+	b.press("#run")
+	b.await("#log", "first")
+	must(b.t, os.WriteFile(gate, nil, 0o600))
+	b.await("#log", markup)
+	// The page renews the button every second, so it is found and pressed in one step.
+	b.follow(chromedp.Evaluate[chromedp.Void](`document.getElementById("cancel").click()`))
+	b.await("h1", "Cancelled")
+	if execution, err := b.Jobs.Execution(b.t.Context(), 1); err != nil || execution.Status != scheduler.Cancelled {
+		b.t.Errorf("got %+v, %v", execution, err)
+	}
+}
+
+func (b *browser) lookAtEveryPage() {
+	b.do(chromedp.EmulateViewport(360, 740))
+	for _, path := range []string{"", "titles", "title?pid=uuid:confirm", "title?pid=uuid:set", "queue", "forecast", "tasks", "jobs", "jobs/1",
+		"jobs/1/edit", "executions", "executions/1", "workers", "accounts", "account?name=admin", "password"} {
+		b.open("/console/" + path)
+		for question, want := range map[string]string{
+			`document.documentElement.scrollWidth <= innerWidth`:                "true",
+			`document.querySelectorAll("h1").length`:                            "1",
+			`document.querySelector("#markup, [style], .card > p[role=alert]")`: "null",
+			`[...document.querySelectorAll("input:not([type=hidden]), select, textarea")].filter(c => !c.labels.length && !c.ariaLabel).map(c => c.name)`: "",
+		} {
+			if got := b.ask(question); got != want {
+				b.t.Errorf("/console/%s: %s is %q", path, question, got)
+			}
+		}
+	}
+	const background = "getComputedStyle(document.body).backgroundColor"
+	light := b.ask(background)
+	if b.press(`[name=theme][value=dark]`); b.ask(background) == light {
+		b.t.Errorf("the dark page is %s too", light)
+	}
+}

@@ -1,0 +1,127 @@
+// Package console serves the web pages, at / and under /console/. They call the
+// same code as the commands and the API, and hold no rules of their own.
+package console
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"volno/scheduler"
+	"volno/scheduler/account"
+	"volno/scheduler/task"
+	"volno/scheduler/xxl/admin"
+	"volno/updater"
+)
+
+// Options are what the pages show and change.
+type Options struct {
+	Accounts *account.Service
+	Tasks    *task.Store
+	Jobs     *scheduler.Service
+	// Apps names the XXL-JOB apps, and Executors lists theirs.
+	Apps      []string
+	Executors func(context.Context) ([]admin.Executor, error)
+	// Updater is asked for by each page about titles, so the others work while the index is down.
+	Updater func(context.Context) (*updater.Updater, error)
+	// Harvests reports the last harvest of each library.
+	Harvests func() ([]Harvest, error)
+	// Home is where the full update leaves its outlook.
+	Home string
+	// Now gives the time in the zone that pages show.
+	Now func() time.Time
+	Log *slog.Logger
+}
+
+type console struct {
+	Options
+	english, czech *language
+	assets         assets
+}
+
+// New returns the pages. They check the sign-in and the roles themselves.
+func New(options Options) (http.Handler, error) {
+	c := &console{Options: options}
+	var err error
+	if c.assets, err = loadAssets(); err != nil {
+		return nil, err
+	}
+	if c.english, c.czech, err = loadLanguages(options.Now, c.assets); err != nil {
+		return nil, err
+	}
+	return c.routes(), nil
+}
+
+func (c *console) routes() http.Handler {
+	open := chi.NewRouter()
+	open.Use(protect)
+	open.Get("/console/static/{file}", c.assets.serve)
+	open.Get(signInPath, c.page(c.signInForm))
+	open.Post(signInPath, c.page(c.signIn))
+	open.Post("/console/preferences", c.page(c.setPreference))
+
+	viewer := open.With(c.Accounts.Require(account.Viewer, c.refuse))
+	viewer.Get("/", c.page(c.overview))
+	viewer.Get("/console", http.RedirectHandler("/", http.StatusFound).ServeHTTP)
+	viewer.Get("/console/", http.RedirectHandler("/", http.StatusFound).ServeHTTP)
+	viewer.Get("/console/titles", c.page(c.titles))
+	viewer.Get("/console/titles.{format:(csv|xlsx)}", c.page(c.downloadTitles))
+	viewer.Get("/console/title", c.page(c.title))
+	viewer.Get("/console/queue", c.page(c.queue))
+	viewer.Get("/console/queue.{format:(csv|xlsx)}", c.page(c.downloadQueue))
+	viewer.Get("/console/forecast", c.page(c.forecast))
+	viewer.Get("/console/forecast.{format:(csv|xlsx)}", c.page(c.downloadForecast))
+	viewer.Get("/console/jobs", c.page(c.jobs))
+	viewer.Get("/console/jobs/{id}", c.page(c.job))
+	viewer.Get("/console/executions", c.page(c.history))
+	viewer.Get("/console/executions/{id}", c.page(c.execution))
+	viewer.Get("/console/workers", c.page(c.workers))
+	viewer.Get("/console/tasks", c.page(c.tasks))
+	viewer.Get("/console/password", c.page(c.passwordForm))
+	viewer.Post("/console/password", c.page(c.changePassword))
+	viewer.Post("/console/signout", c.page(c.signOut))
+	viewer.NotFound(c.page(func(*request) error { return errNoPage }))
+
+	curator := open.With(c.Accounts.Require(account.Curator, c.refuse))
+	curator.Post("/console/title", c.page(c.editTitle))
+	curator.Post("/console/tasks", c.page(c.addTask))
+	curator.Get("/console/tasks/{id}", c.page(c.taskForm))
+	curator.Post("/console/tasks/{id}", c.page(c.updateTask))
+	curator.Post("/console/tasks/{id}/done", c.page(c.finishTask))
+	curator.Post("/console/tasks/{id}/delete", c.page(c.deleteTask))
+
+	admin := open.With(c.Accounts.Require(account.Admin, c.refuse))
+	admin.Get("/console/jobs/new", c.page(c.jobForm))
+	admin.Post("/console/jobs/new", c.page(c.saveJob))
+	admin.Post("/console/jobs/preview", c.page(c.previewJob))
+	admin.Get("/console/jobs/{id}/edit", c.page(c.jobForm))
+	admin.Post("/console/jobs/{id}/edit", c.page(c.saveJob))
+	admin.Post("/console/jobs/{id}/run", c.page(c.runJob))
+	admin.Post("/console/jobs/{id}/{switch:(enable|disable)}", c.page(c.switchJob))
+	admin.Post("/console/jobs/{id}/delete", c.page(c.deleteJob))
+	admin.Post("/console/executions/{id}/cancel", c.page(c.cancelExecution))
+	admin.Get("/console/accounts", c.page(c.accounts))
+	admin.Post("/console/accounts", c.page(c.addAccount))
+	admin.Get("/console/account", c.page(c.accountForm))
+	admin.Post("/console/account", c.page(c.changeAccount))
+	return open
+}
+
+// maxForm holds the longest command with its parameters, percent-encoded.
+const maxForm = 512 << 10
+
+func protect(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "+
+			"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
+		next.ServeHTTP(w, r)
+	})
+}

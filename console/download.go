@@ -1,0 +1,43 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"volno/internal/sheet"
+	"volno/updater"
+)
+
+// download sends what write makes as a file, in the format that the path ends in.
+func (c *console) download(r *request, name string, write func(*updater.Updater, io.Writer, sheet.Format) error) error {
+	u, err := c.Updater(r.Context())
+	if err != nil {
+		return err
+	}
+	format := sheet.Format(r.param("format"))
+	file := &attachment{w: r.w, format: format, name: fmt.Sprintf("volno-%s-%s.%s", name, c.Now().Format(time.DateOnly), format)}
+	if err = write(u, file, format); err != nil && file.begun {
+		c.Log.Error("download failed", "path", r.URL.Path, "error", err)
+		panic(http.ErrAbortHandler) // or half a list would pass for the whole
+	}
+	return err
+}
+
+// attachment sets its headers with the first byte, so that a failure before then can still be a page.
+type attachment struct {
+	w      http.ResponseWriter
+	format sheet.Format
+	name   string
+	begun  bool
+}
+
+func (a *attachment) Write(p []byte) (int, error) {
+	if !a.begun {
+		a.begun = true
+		a.w.Header().Set("Content-Type", a.format.ContentType())
+		a.w.Header().Set("Content-Disposition", `attachment; filename="`+a.name+`"`)
+	}
+	return a.w.Write(p)
+}

@@ -1,0 +1,107 @@
+package console
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"volno/scheduler"
+	"volno/scheduler/xxl/admin"
+)
+
+const (
+	// logTail is how much of a log's end the page shows.
+	logTail = 128 << 10
+	// lastWords is how long a cancelled command may go on writing.
+	lastWords = 15 * time.Second
+)
+
+// terminalCodes colour a terminal, and would only litter a page.
+var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+
+type historyPage struct {
+	Form       *form
+	Statuses   []choice
+	Executions []*scheduler.Execution
+	Pager      pager
+}
+
+type executionPage struct {
+	*scheduler.Execution
+	// Job is nil once it has been deleted.
+	Job         *scheduler.Job
+	Log, Report string
+	Cut, Live   bool
+}
+
+type workersPage struct {
+	Workers   []scheduler.Worker
+	Executors []admin.Executor
+}
+
+func executionPath(id int64) string { return fmt.Sprint("/console/executions/", id) }
+
+func (c *console) history(r *request) error {
+	f := newForm(r.Form)
+	executions, more, err := c.Jobs.Executions(r.Context(), scheduler.ExecutionQuery{
+		JobID: int64(r.count("job")), Status: scheduler.Status(f.Get("status")), Before: int64(r.count("before")), Limit: pageSize,
+	})
+	if err != nil {
+		return err
+	}
+	last := ""
+	if more {
+		last = strconv.FormatInt(executions[len(executions)-1].ID, 10)
+	}
+	statuses := append([]choice{{"", r.t("Any status")}}, choicesOf(scheduler.Statuses(), r.executionStatus)...)
+	return r.show("history", "history", r.t("History"), historyPage{f, statuses, executions, r.cursorPager("before", last)})
+}
+
+func (c *console) execution(r *request) error {
+	e, err := c.Jobs.Execution(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	page := executionPage{Execution: e, Cut: e.LogBytes > logTail, Live: !e.Status.Finished()}
+	if e.Status == scheduler.Cancelled && e.FinishedAt != nil {
+		page.Live = c.Now().Sub(*e.FinishedAt) < lastWords
+	}
+	if page.Job, err = c.Jobs.Job(r.Context(), e.JobID); errors.Is(err, scheduler.ErrNotFound) {
+		page.Job = nil
+	} else if err != nil {
+		return err
+	}
+	var log, summary bytes.Buffer
+	if err := c.Jobs.CopyLog(r.Context(), &log, e.ID, max(0, e.LogBytes-logTail), false); err != nil {
+		return err
+	}
+	page.Log = terminalCodes.ReplaceAllString(strings.ToValidUTF8(log.String(), "\uFFFD"), "")
+	if json.Indent(&summary, e.Summary, "", "  ") == nil && summary.String() != "null" {
+		page.Report = summary.String()
+	}
+	return r.show("history", "execution", r.t("%s, run %d", e.JobName, e.ID), page)
+}
+
+func (c *console) cancelExecution(r *request) error {
+	// One that finished meanwhile needs no error: its page says how it ended.
+	if _, err := c.Jobs.Cancel(r.Context(), r.id()); err != nil && !errors.Is(err, scheduler.ErrConflict) {
+		return err
+	}
+	return r.done("", executionPath(r.id()))
+}
+
+func (c *console) workers(r *request) (err error) {
+	var page workersPage
+	if page.Workers, err = c.Jobs.Workers(r.Context()); err != nil {
+		return err
+	}
+	if page.Executors, err = c.Executors(r.Context()); err != nil {
+		return err
+	}
+	return r.show("workers", "workers", r.t("Workers"), page)
+}

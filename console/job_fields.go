@@ -1,0 +1,90 @@
+package console
+
+import (
+	"cmp"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"volno/scheduler"
+)
+
+// The form's fields have the API's names, so that a refusal finds its field.
+// "kind" and "when" choose which of them count.
+
+func formOfJob(in scheduler.JobInput) *form {
+	f := newForm(url.Values{
+		"name": {in.Name}, "label": {string(in.Label)}, "builtin": {string(in.Builtin)},
+		"app": {string(in.App)}, "handler": {string(in.Handler)}, "params": {string(in.Params)}, "route": {string(in.Route)},
+		"repeat": {string(in.Repeat)}, "startDate": {string(in.StartDate)}, "timezone": {in.Timezone},
+		"maxRetries": {strconv.Itoa(in.MaxRetries)}, "overlap": {string(in.Overlap)}, "misfire": {string(in.Misfire)},
+	})
+	switch {
+	case in.Builtin != "":
+		f.Set("kind", "builtin")
+	case in.App != "":
+		f.Set("kind", "executor")
+	default:
+		f.Set("kind", "command")
+		f.Set("command", in.Command)
+	}
+	switch {
+	case in.CronExpression != nil:
+		f.Set("when", "cron")
+		f.Set("cronExpression", *in.CronExpression)
+	case in.Repeat != "":
+		f.Set("when", "repeat")
+	default:
+		f.Set("when", "request")
+	}
+	if in.TimeoutSeconds != nil {
+		f.Set("timeoutSeconds", strconv.Itoa(*in.TimeoutSeconds))
+	}
+	for _, id := range in.OnSuccess {
+		f.Add("onSuccess", strconv.FormatInt(id, 10))
+	}
+	return f
+}
+
+func typedSchedule(f *form) scheduler.JobInput {
+	in := scheduler.JobInput{Timezone: f.line("timezone")}
+	switch f.Get("when") {
+	case "cron":
+		if expression := f.line("cronExpression"); expression != "" {
+			in.CronExpression = &expression
+		}
+	case "repeat":
+		in.Repeat, in.StartDate = f.optional("repeat"), f.optional("startDate")
+	}
+	return in
+}
+
+func (r *request) typedJob(f *form) scheduler.JobInput {
+	in := typedSchedule(f)
+	if needed := map[string]string{"cron": "cronExpression", "repeat": "repeat"}[f.Get("when")]; needed != "" && f.line(needed) == "" {
+		r.reject(f, needed, r.t("Enter a schedule, or let the job run only on request."))
+	}
+	switch f.Get("kind") {
+	case "builtin":
+		in.Builtin = f.optional("builtin")
+	case "executor":
+		in.App, in.Handler, in.Route = f.optional("app"), f.optional("handler"), f.optional("route")
+		in.Params = scheduler.Optional(f.text("params"))
+	default:
+		in.Command, in.Label = f.text("command"), f.optional("label")
+	}
+	in.Name, in.Overlap, in.Misfire = f.line("name"), scheduler.Overlap(f.Get("overlap")), scheduler.Misfire(f.Get("misfire"))
+	in.MaxRetries, in.TimeoutSeconds = *cmp.Or(r.whole(f, "maxRetries"), new(0)), r.whole(f, "timeoutSeconds")
+
+	numbers := strings.Join(f.Values["onSuccess"], " ") + " " + strings.ReplaceAll(f.Get("otherFollowers"), ",", " ")
+	for number := range strings.FieldsSeq(numbers) {
+		id, err := strconv.ParseInt(number, 10, 64)
+		if err != nil {
+			r.reject(f, "otherFollowers", r.t("Enter a whole number."))
+		}
+		in.OnSuccess = append(in.OnSuccess, id)
+	}
+	return in
+}
+
+func (f *form) optional(name string) scheduler.Optional { return scheduler.Optional(f.line(name)) }

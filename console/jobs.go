@@ -1,0 +1,96 @@
+package console
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"volno/scheduler"
+)
+
+const (
+	jobsPath     = "/console/jobs"
+	previewTimes = 5
+	recentRuns   = 10
+)
+
+type jobsPage struct {
+	Jobs  []*scheduler.Job
+	Last  map[int64]*scheduler.Execution
+	Pager pager
+}
+
+type jobPage struct {
+	Job        *scheduler.Job
+	Coming     preview
+	Followers  []*scheduler.Job
+	Executions []*scheduler.Execution
+	More       bool
+}
+
+func jobPath(id int64) string { return fmt.Sprint(jobsPath, "/", id) }
+
+func (c *console) jobs(r *request) error {
+	jobs, more, err := c.Jobs.Jobs(r.Context(), scheduler.JobQuery{After: int64(r.count("after")), Limit: pageSize})
+	if err != nil {
+		return err
+	}
+	page, last := jobsPage{Jobs: jobs}, ""
+	if page.Last, err = c.Jobs.LastExecutions(r.Context(), jobs); err != nil {
+		return err
+	}
+	if more {
+		last = strconv.FormatInt(jobs[len(jobs)-1].ID, 10)
+	}
+	page.Pager = r.cursorPager("after", last)
+	return r.show("jobs", "jobs", r.t("Jobs"), page)
+}
+
+func (c *console) job(r *request) error {
+	job, err := c.Jobs.Job(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	page := jobPage{Job: job, Coming: c.preview(r, job.JobInput)}
+	if page.Executions, page.More, err = c.Jobs.Executions(r.Context(), scheduler.ExecutionQuery{JobID: job.ID, Limit: recentRuns}); err != nil {
+		return err
+	}
+	if page.Followers, err = c.existingJobs(r, job.OnSuccess); err != nil {
+		return err
+	}
+	return r.show("jobs", "job", job.Name, page)
+}
+
+// existingJobs passes over the ids of deleted jobs.
+func (c *console) existingJobs(r *request, ids []int64) (jobs []*scheduler.Job, err error) {
+	for _, id := range ids {
+		if job, err := c.Jobs.Job(r.Context(), id); err == nil {
+			jobs = append(jobs, job)
+		} else if !errors.Is(err, scheduler.ErrNotFound) {
+			return nil, err
+		}
+	}
+	return jobs, nil
+}
+
+func (c *console) runJob(r *request) error {
+	execution, err := c.Jobs.Trigger(r.Context(), r.id())
+	if err != nil {
+		return err
+	}
+	return r.done("", executionPath(execution.ID))
+}
+
+func (c *console) switchJob(r *request) error {
+	if _, err := c.Jobs.SetEnabled(r.Context(), r.id(), r.param("switch") == "enable"); err != nil {
+		return err
+	}
+	return r.done("", jobPath(r.id()))
+}
+
+func (c *console) deleteJob(r *request) error {
+	if err := c.Jobs.DeleteJob(r.Context(), r.id()); err != nil {
+		return err
+	}
+	return r.done("deleted", jobsPath)
+}

@@ -1,0 +1,102 @@
+package console
+
+import (
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	tags "golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"volno/report"
+)
+
+// language holds the templates and the words of one language. Texts are written
+// in English where they are used, and looked up by that English.
+type language struct {
+	code      report.Language
+	texts     map[string]string
+	messages  []messagePattern
+	numbers   *message.Printer
+	now       func() time.Time
+	templates *template.Template
+}
+
+// catalogue is a file in locales.
+type catalogue struct {
+	// Texts are the console's own.
+	Texts map[string]string `json:"texts"`
+	// Messages come from other packages, ready made; each %s stands for any text.
+	Messages map[string]string `json:"messages"`
+}
+
+type messagePattern struct {
+	english     *regexp.Regexp
+	translation string
+}
+
+func loadLanguages(now func() time.Time, assets assets) (english, czech *language, err error) {
+	var translated catalogue
+	content, err := files.ReadFile("locales/cs.json")
+	if err == nil {
+		err = json.Unmarshal(content, &translated)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("locales/cs.json: %w", err)
+	}
+	if english, err = newLanguage(report.English, catalogue{}, now, assets); err != nil {
+		return nil, nil, err
+	}
+	czech, err = newLanguage(report.Czech, translated, now, assets)
+	return english, czech, err
+}
+
+func newLanguage(code report.Language, words catalogue, now func() time.Time, assets assets) (l *language, err error) {
+	l = &language{code: code, texts: words.Texts, numbers: message.NewPrinter(tags.Make(string(code))), now: now}
+	// The longest pattern is the most exact, so it is tried first.
+	for _, english := range slices.SortedFunc(maps.Keys(words.Messages), func(a, b string) int { return len(b) - len(a) }) {
+		pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(english), "%s", "(.+?)") + "$"
+		l.messages = append(l.messages, messagePattern{regexp.MustCompile(pattern), words.Messages[english]})
+	}
+	l.templates, err = template.New("").Funcs(template.FuncMap{
+		"t": l.t, "message": l.message, "asset": assets.address, "join": strings.Join, "titleLink": titleLink,
+		"number": l.number, "moment": l.moment, "exactly": l.exactly, "duration": l.duration, "taskDate": l.taskDate, "overdue": l.overdue,
+		"took": l.took, "state": l.state, "tone": toneOf, "rule": l.rule, "group": l.group, "role": l.role,
+		"status": l.executionStatus, "trigger": l.trigger, "overlap": l.overlap, "misfire": l.misfire, "builtin": l.builtin,
+		"hint": withHint, "as": withType, "required": required, "code": asCode, "among": among, "completing": completing,
+	}).ParseFS(files, "templates/*.html")
+	return l, err
+}
+
+// t translates one of the console's texts. A test finds each call, so the text must be a literal.
+func (l *language) t(english string, args ...any) string {
+	if translated, ok := l.texts[english]; ok {
+		return fmt.Sprintf(translated, args...)
+	}
+	return fmt.Sprintf(english, args...)
+}
+
+// message translates another package's message, or leaves in English one that it does not know.
+func (l *language) message(text any) string {
+	english := fmt.Sprint(text)
+	for _, pattern := range l.messages {
+		if found := pattern.english.FindStringSubmatch(english); found != nil {
+			var parts []any
+			for _, part := range found[1:] {
+				parts = append(parts, l.message(part))
+			}
+			return fmt.Sprintf(pattern.translation, parts...)
+		}
+	}
+	return english
+}
+
+// sentence is a message with a capital and a full stop.
+func (l *language) sentence(english string) string {
+	return capital(strings.TrimSuffix(l.message(english), ".")) + "."
+}

@@ -1,0 +1,98 @@
+package console
+
+import (
+	"errors"
+	"net/http"
+
+	"volno/index"
+	"volno/scheduler"
+	"volno/scheduler/account"
+	"volno/scheduler/task"
+)
+
+var (
+	errNoPage  = errors.New("no such page")
+	errBadForm = errors.New("unreadable form")
+)
+
+// fail shows why a page could not be made.
+func (c *console) fail(r *request, err error) {
+	var (
+		denial  *account.Denial
+		refusal *scheduler.Refusal
+		invalid *task.Invalid
+	)
+	heading, advice := r.t("That did not work"), ""
+	switch {
+	case r.Context().Err() != nil:
+		return
+	case errors.Is(err, index.ErrNotFound):
+		r.status, heading = http.StatusNotFound, r.t("Not found")
+		advice = r.t("The index has no title with this pid. Search for it under Titles, or harvest its library.")
+	case errors.Is(err, errNoPage), errors.Is(err, scheduler.ErrNotFound), errors.Is(err, task.ErrNotFound), errors.Is(err, account.ErrNotFound):
+		r.status, heading = http.StatusNotFound, r.t("Not found")
+		advice = r.t("There is nothing at this address. It may have been deleted; the menu leads to what there is.")
+	case errors.Is(err, errBadForm):
+		r.status, advice = http.StatusBadRequest, r.t("The form is too large or cannot be read. Go back and shorten what you typed.")
+	case errors.As(err, &denial):
+		r.status, advice = denial.Status, r.sentence(denial.Message)
+		if denial.Message == account.ErrNeedsAdmin.Message || denial.Message == account.ErrNeedsCurator.Message {
+			advice += " " + r.t("Ask an admin to change your role.")
+		}
+	case errors.As(err, &refusal) && errors.Is(err, scheduler.ErrConflict):
+		r.status, advice = http.StatusConflict, r.sentence(refusal.Message)
+	case errors.As(err, &refusal), errors.As(err, &invalid):
+		r.status, advice = http.StatusBadRequest, r.sentence(err.Error())
+	default:
+		r.status, advice = http.StatusInternalServerError, c.fault(r, err)
+	}
+	if err := r.show("", "problem", heading, advice); err != nil {
+		c.Log.Error("cannot show a problem", "error", err)
+		http.Error(r.w, advice, r.status)
+	}
+}
+
+// fault logs a failure that the visitor cannot put right, and returns what to
+// tell them. The cause stays in the log, since it may name servers and files.
+func (c *console) fault(r *request, err error) string {
+	c.Log.Error("page failed", "path", r.URL.Path, "error", err)
+	return r.t("The index or the job store did not answer. Try again in a moment; if it goes on, the scheduler's log names the cause.")
+}
+
+// refuse answers a request that the accounts turned away.
+func (c *console) refuse(w http.ResponseWriter, r *http.Request, status int, message string) {
+	c.page(func(r *request) error {
+		if status != http.StatusUnauthorized {
+			return &account.Denial{Status: status, Message: message}
+		}
+		if next := r.here(); next != "/" {
+			return r.done("", withQuery(signInPath, "next", next))
+		}
+		return r.done("", signInPath)
+	})(w, r)
+}
+
+// notice is what a page says after a change.
+func (l *language) notice(key string) string {
+	switch key {
+	case "saved":
+		return l.t("Saved.")
+	case "recalculated":
+		return l.t("Saved. The title has been recalculated, and this is the result.")
+	case "unchanged":
+		return l.t("There was nothing to change.")
+	case "decided":
+		return l.t("Your decision is saved.")
+	case "added":
+		return l.t("Added.")
+	case "deleted":
+		return l.t("Deleted.")
+	case "finished":
+		return l.t("Done. A task that repeats has moved to its next date.")
+	case "password":
+		return l.t("The password is changed. Tokens made with the old one no longer work.")
+	case "signed-out":
+		return l.t("You are signed out.")
+	}
+	return ""
+}

@@ -1,0 +1,158 @@
+package console
+
+import (
+	"bytes"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"volno/scheduler/account"
+)
+
+// pageSize is the number of rows in a list.
+const pageSize = 50
+
+// request is one visit to a page, in the visitor's language.
+type request struct {
+	*http.Request
+	*language
+	w      http.ResponseWriter
+	status int
+}
+
+// page turns a handler's error into a page that says what to do next.
+func (c *console) page(handle func(*request) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, httpRequest *http.Request) {
+		r := &request{Request: httpRequest, language: c.languageOf(httpRequest), w: w, status: http.StatusOK}
+		err := error(errBadForm)
+		if r.ParseForm() == nil {
+			err = handle(r)
+		}
+		if err != nil {
+			c.fail(r, err)
+		}
+	}
+}
+
+// view is what every template gets.
+type view struct {
+	Heading string
+	// Section is the entry of the menu that the page belongs to.
+	Section  string
+	Account  account.Account
+	Language string
+	Theme    string
+	// Here is where to come back to after changing a preference.
+	Here   string
+	Notice string
+	Page   any
+}
+
+func (v view) CanCurate() bool { return v.Account.Can(account.Curator) }
+func (v view) CanManage() bool { return v.Account.Can(account.Admin) }
+
+// show renders a template inside the layout. Nothing is sent unless all of it succeeds.
+func (r *request) show(section, template, heading string, page any) error {
+	return r.render(view{
+		Heading: heading, Section: section, Account: account.From(r.Context()), Language: string(r.code),
+		Theme: themeOf(r.Request), Here: r.here(), Notice: r.notice(r.URL.Query().Get("done")), Page: page,
+	}, "top", template+".html", "bottom")
+}
+
+func (r *request) render(data any, templates ...string) error {
+	var out bytes.Buffer
+	for _, name := range templates {
+		if err := r.templates.ExecuteTemplate(&out, name, data); err != nil {
+			return err
+		}
+	}
+	r.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	r.w.WriteHeader(r.status)
+	_, _ = out.WriteTo(r.w) // only a visitor who left can fail this
+	return nil
+}
+
+// done ends a change by sending the browser to a page, which shows the notice.
+func (r *request) done(notice, target string) error {
+	if notice != "" {
+		target = withQuery(target, "done", notice)
+	}
+	http.Redirect(r.w, r.Request, target, http.StatusSeeOther)
+	return nil
+}
+
+// here is the page that the visitor sees: for a form that was sent, the one it stood on.
+func (r *request) here() string {
+	if r.Method == http.MethodGet {
+		return withQuery(r.URL.RequestURI(), "done", "")
+	}
+	from, err := url.Parse(r.Referer())
+	if err != nil {
+		return "/"
+	}
+	return withQuery(ownPage(from.RequestURI()), "done", "")
+}
+
+// ownPage returns target if it is a page of the console, and else the overview.
+func ownPage(target string) string {
+	parsed, err := url.Parse(target)
+	if err != nil || !strings.HasPrefix(target, "/console/") || strings.Contains(parsed.Path, "..") {
+		return "/"
+	}
+	return target
+}
+
+// withQuery sets one parameter of an address, or removes it if value is empty.
+func withQuery(target, name, value string) string {
+	path, rawQuery, _ := strings.Cut(target, "?")
+	query, _ := url.ParseQuery(rawQuery)
+	if query.Del(name); value != "" {
+		query.Set(name, value)
+	}
+	return (&url.URL{Opaque: path, RawQuery: query.Encode()}).String()
+}
+
+// id reads the number in the page's path. Anything else is an id that nothing has.
+func (r *request) id() int64 {
+	id, err := strconv.ParseInt(r.param("id"), 10, 64)
+	if err != nil {
+		return -1
+	}
+	return id
+}
+
+func (r *request) param(name string) string { return chi.URLParam(r.Request, name) }
+
+// count reads a parameter that only the console's own links set.
+func (r *request) count(name string) int {
+	n, _ := strconv.ParseUint(r.Form.Get(name), 10, 62)
+	return int(n)
+}
+
+// pager holds the links under a list. An empty one is not shown.
+type pager struct{ First, Previous, Next string }
+
+// cursorPager pages by the key of the last row, which is empty on the last page.
+func (r *request) cursorPager(name, last string) (p pager) {
+	if r.Form.Get(name) != "" {
+		p.First = withQuery(r.here(), name, "")
+	}
+	if last != "" {
+		p.Next = withQuery(r.here(), name, last)
+	}
+	return p
+}
+
+// offsetPager pages through a list of known length.
+func (r *request) offsetPager(skip, total int) (p pager) {
+	if skip > 0 {
+		p.Previous = withQuery(r.here(), "skip", strconv.Itoa(max(0, skip-pageSize)))
+	}
+	if skip+pageSize < total {
+		p.Next = withQuery(r.here(), "skip", strconv.Itoa(skip+pageSize))
+	}
+	return p
+}

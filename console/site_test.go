@@ -1,0 +1,188 @@
+package console_test
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/cookiejar"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"volno/console"
+	"volno/index"
+	"volno/index/indextest"
+	"volno/report"
+	"volno/scheduler"
+	"volno/scheduler/account"
+	"volno/scheduler/database/databasetest"
+	"volno/scheduler/task"
+	"volno/scheduler/xxl/admin"
+	"volno/updater"
+	"volno/workflow"
+)
+
+const (
+	password = "correct horse"
+	// markup must come out of every page as text.
+	markup = `<img src=x id=markup>`
+)
+
+// site is a console on real stores, with a running scheduler.
+type site struct {
+	t *testing.T
+	console.Options
+	updater *updater.Updater
+	url     string
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newSite(t *testing.T, ix index.Index, change ...func(*console.Options)) *site {
+	place := databasetest.Place{Home: t.TempDir()}
+	db, log := place.Open(t), slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError}))
+	s := &site{t: t, updater: &updater.Updater{Index: ix, Rules: workflow.DefaultRules, Now: time.Now, Log: log}}
+	s.Options = console.Options{
+		Home: place.Home, Log: log, Now: func() time.Time { return time.Now().UTC() }, Apps: []string{"billing"},
+		Updater: func(context.Context) (*updater.Updater, error) { return s.updater, nil },
+		Executors: func(context.Context) ([]admin.Executor, error) {
+			return []admin.Executor{{App: "billing", Address: "http://127.0.0.1:9999/", Online: true, LastHeartbeat: time.Now()}}, nil
+		},
+		Harvests: func() ([]console.Harvest, error) {
+			return []console.Harvest{{Library: "mzk", Ended: time.Now(), Failed: 1, Failures: []console.FailedRecord{{PID: "uuid:broken", Cause: markup}}}}, nil
+		},
+	}
+	var err error
+	s.Accounts, err = account.Open(t.Context(), db, account.Options{Password: password, RateLimit: 10_000, Log: log})
+	must(t, err)
+	s.Tasks, err = task.Open(t.Context(), db, place.Home, s.Now)
+	must(t, err)
+	t.Cleanup(func() { s.Tasks.Close() })
+	s.Jobs, err = scheduler.New(db, scheduler.Options{Builtins: map[string]scheduler.Builtin{
+		"update": func(context.Context, *slog.Logger) (any, error) { return "all judged", nil },
+	}})
+	must(t, err)
+	var running sync.WaitGroup
+	running.Go(func() { _ = s.Jobs.Run(t.Context(), scheduler.Role{Name: "here", Slots: 2, Scheduler: true}) })
+	t.Cleanup(running.Wait)
+
+	for _, apply := range change {
+		apply(&s.Options)
+	}
+	pages, err := console.New(s.Options)
+	must(t, err)
+	server := httptest.NewServer(pages)
+	t.Cleanup(server.Close)
+	s.url = server.URL
+	return s
+}
+
+// stock fills the index and runs a full update. Years count back from now, so each title keeps its fate.
+func (s *site) stock() {
+	year := time.Now().Year()
+	book := func(name, title string, age int) *index.Title {
+		pid := "uuid:" + name
+		return &index.Title{PID: pid, RootPID: pid, Title: title, RootTitle: title, Model: index.Monograph, IssuedYear: year - age, Libraries: []string{"mzk"}}
+	}
+	confirm, set, part := book("confirm", "Válka s mloky", 91), book("set", "Sebrané spisy", 60), book("part", "Díl první", 60)
+	confirm.AuthorsKramerius = []string{index.Contributor{ID: "1", Full: "Čapek, Karel", Roles: []string{"aut"}, DeathYear: year - 89}.JSON()}
+	confirm.Identifiers = map[string][]string{"ccnb": {"cnb000000001"}}
+	set.IsHierarchical = true
+	part.RootPID, part.RootTitle, part.Model = set.PID, set.Title, index.MonographUnit
+	odd := book("odd/?&#", markup, 10)
+	odd.Notes, odd.Labels, odd.Libraries = []string{markup}, []string{markup}, []string{"nkp"}
+	indextest.Put(s.t, s.updater.Index, confirm, set, part, odd, book("old", "Babička", 170), book("next", "Příští rok", 109))
+	indextest.PutContracts(s.t, s.updater.Index, index.Contract{Filename: "heirs.pdf", CCNB: []string{"cnb000000001"}, Licenses: []string{"mzk_dnnto"}})
+
+	recorder, err := report.NewOutlookRecorder(s.Home, s.updater.Rules, time.Now())
+	must(s.t, err)
+	defer recorder.Close()
+	_, err = s.updater.FullUpdate(s.t.Context(), updater.FullOptions{Observe: recorder.Observe})
+	must(s.t, err)
+	must(s.t, recorder.Save())
+}
+
+// visitor is a browser without script.
+type visitor struct {
+	*site
+	client   *http.Client
+	language string
+}
+
+type reply struct {
+	t      *testing.T
+	status int
+	// path is where the redirects ended.
+	path, html string
+	header     http.Header
+}
+
+func (s *site) stranger() *visitor {
+	jar, _ := cookiejar.New(nil)
+	return &visitor{site: s, client: &http.Client{Jar: jar}}
+}
+
+func (s *site) visitAs(role account.Role) *visitor {
+	if role != account.Admin {
+		must(s.t, s.Accounts.Add(s.t.Context(), string(role), role, password))
+	}
+	v := s.stranger()
+	v.post("/console/signin", url.Values{"username": {string(role)}, "password": {password}}).shows(http.StatusOK, "Sign out")
+	return v
+}
+
+func (v *visitor) get(path string) reply { return v.send(http.MethodGet, path, nil) }
+
+func (v *visitor) post(path string, form url.Values) reply {
+	return v.send(http.MethodPost, path, form)
+}
+
+func (v *visitor) send(method, path string, form url.Values) reply {
+	request, err := http.NewRequest(method, v.url+path, strings.NewReader(form.Encode()))
+	must(v.t, err)
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	request.Header.Set("Accept-Language", v.language)
+	response, err := v.client.Do(request)
+	must(v.t, err)
+	defer response.Body.Close()
+	html, err := io.ReadAll(response.Body)
+	must(v.t, err)
+	return reply{v.t, response.StatusCode, response.Request.URL.RequestURI(), string(html), response.Header}
+}
+
+// shows checks the status, and that the texts occur in this order.
+func (r reply) shows(status int, texts ...string) reply {
+	r.t.Helper()
+	if r.status != status {
+		r.t.Errorf("%s: status %d, want %d", r.path, r.status, status)
+	}
+	rest := r.html
+	for _, text := range texts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, text); !found {
+			_, content, _ := strings.Cut(r.html, "<main")
+			r.t.Errorf("%s does not show %q in its place:\n%s", r.path, text, content)
+			break
+		}
+	}
+	return r.lacks(markup, "%!")
+}
+
+func (r reply) lacks(texts ...string) reply {
+	r.t.Helper()
+	for _, text := range texts {
+		if strings.Contains(r.html, text) {
+			r.t.Errorf("%s shows %q", r.path, text)
+		}
+	}
+	return r
+}

@@ -1,0 +1,124 @@
+package console_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"volno/console"
+	"volno/index"
+	"volno/index/indextest"
+	"volno/scheduler/account"
+	"volno/updater"
+)
+
+func TestFindingTitles(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		s := newSite(t, ix)
+		v := s.visitAs(account.Viewer)
+		v.get("/").shows(200, "There are no titles yet")
+		v.get("/console/queue").shows(200, "none has finished yet")
+		s.stock()
+
+		v.get("/").shows(200, "Titles in the collection: 6", "From the full update of", "Failed records: 1", "uuid:broken")
+		for query, title := range map[string]string{
+			"q=valka": "Válka s mloky", "q=uuid:old": "Babička", "q=cnb000000001": "Válka s mloky", "state=open": "Babička",
+			"state=PARENT_OPEN": "Sebrané spisy", "library=nkp": "&lt;img", "label=" + url.QueryEscape(markup): "&lt;img",
+			fmt.Sprint("year=", s.Now().Year()+1): "Příští rok",
+		} {
+			v.get("/console/titles?"+query).shows(200, "Found: 1<", title)
+		}
+		v.get("/console/titles?q=nothing").shows(200, "No title matches")
+		v.get("/console/titles?year=soon").shows(400, "Enter a year")
+
+		v.get("/console/queue").shows(200, "<tbody>", "Only needs confirming", "Válka s mloky", "Needs research", "Díl první")
+		v.get("/console/forecast").shows(200, "Příští rok")
+		v.get("/console/title?pid=uuid:confirm&place=1").shows(200, "Next in the queue", "only needs to confirm", "heirs.pdf", "Updater").lacks("<textarea", `id="confirm"`)
+		v.get("/console/title?pid=uuid:set").shows(200, "Parts", "Díl první")
+		v.get("/console/title?pid="+url.QueryEscape("uuid:odd/?&#")).shows(200, "&lt;img")
+		v.get("/console/title?pid=uuid:none").shows(404, "no title with this pid")
+
+		v.get("/console/titles.csv?state=open").shows(200, "uuid:old").lacks("uuid:next")
+		v.get("/console/forecast.csv").shows(200, "uuid:next").lacks("uuid:old")
+		v.get("/console/queue.csv").shows(200, "uuid:confirm", "uuid:part")
+		for _, name := range []string{"titles", "forecast", "queue"} {
+			file := v.get("/console/" + name + ".xlsx")
+			if !strings.HasPrefix(file.html, "PK") || !strings.HasSuffix(file.header.Get("Content-Disposition"), `.xlsx"`) {
+				t.Errorf("%s is no workbook: %v", file.path, file.header)
+			}
+		}
+	})
+}
+
+func TestPagingReachesEveryTitleOnce(t *testing.T) {
+	s := newSite(t, indextest.SQLite(t))
+	var titles []*index.Title
+	for i := range 100 {
+		titles = append(titles, &index.Title{PID: fmt.Sprint("uuid:", i), Title: "Kniha"})
+	}
+	indextest.Put(t, s.updater.Index, titles...)
+	v, next := s.visitAs(account.Admin), regexp.MustCompile(`href="([^"]+)" rel="next"`)
+	first := v.get("/console/titles?q=kniha")
+	second := v.get(strings.ReplaceAll(next.FindStringSubmatch(first.html)[1], "&amp;", "&")).shows(200, "Found: 100", "First page").lacks(`rel="next"`)
+	for _, title := range titles {
+		if n := strings.Count(first.html+second.html, "?pid="+url.QueryEscape(title.PID)+`"`); n != 1 {
+			t.Errorf("%s is listed %d times", title.PID, n)
+		}
+	}
+}
+
+func TestEditingAndDeciding(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		s := newSite(t, ix)
+		s.stock()
+		v := s.visitAs(account.Curator)
+		const pid = "uuid:confirm"
+		stored := func() *index.Title { return indextest.Get(t, ix, pid) }
+		send := func(version int64, form url.Values) reply {
+			form.Set("version", strconv.FormatInt(version, 10))
+			return v.post("/console/title?pid="+pid, form)
+		}
+
+		seen := stored().Version
+		send(seen, url.Values{"death": {"938"}, "note": {"from the archive"}}).shows(400, `value="938"`, "Enter a year from", "from the archive")
+		send(seen, url.Values{"action": {"decide"}, "state": {"CONTROLLED_PUBLIC"}, "reason": {" "}}).shows(400, "Give a reason")
+		send(seen, url.Values{"action": {"decide"}, "state": {"NONCONTROLLED_PUBLIC"}, "reason": {"x"}}).shows(400, "Choose one of the states")
+		send(0, url.Values{"death": {"1938"}}).shows(400)
+		if stored().Version != seen {
+			t.Fatal("a refused form wrote to the title")
+		}
+
+		// A colleague corrects the year meanwhile: theirs is shown, ours is kept, and neither is lost.
+		_, err := s.updater.Edit(t.Context(), "eva", []updater.Edit{{PID: pid, CorrectedYear: new(1930)}})
+		must(t, err)
+		send(seen, url.Values{"death": {"1938"}, "corrected": {""}}).shows(409, "Someone else changed", `value="1938"`, `value="1930"`)
+		send(seen, url.Values{"death": {"938"}}).shows(400, "Someone else changed")
+		send(seen, url.Values{"action": {"decide"}, "state": {"CONTROLLED_PUBLIC"}, "reason": {"long research"}}).shows(409, "Someone else changed", "long research")
+		send(stored().Version, url.Values{"death": {"1938"}, "corrected": {"1930"}, "was_corrected": {"1930"}}).shows(200, "recalculated", "since 1 January 2009")
+		if got := stored(); got.DeathYear != 1938 || got.CorrectedYear != 1930 || got.State != index.NoncontrolledPublic {
+			t.Errorf("after the edit: %+v", got)
+		}
+
+		send(stored().Version, url.Values{"death": {""}, "was_death": {"1938"}}).shows(200, "Waiting for a curator")
+		send(stored().Version, url.Values{"action": {"decide"}, "state": {"CONTROLLED_BLOCKED"}, "reason": {markup}}).shows(200, "decision is saved")
+		if got := stored(); got.DeathYear != 0 || got.State != index.ControlledBlocked || got.StateUser != "curator" || !strings.HasSuffix(got.StateReason, markup) {
+			t.Errorf("after the decision: %+v", got)
+		}
+	})
+}
+
+func TestOtherPagesOutliveTheIndex(t *testing.T) {
+	s := newSite(t, indextest.SQLite(t), func(o *console.Options) {
+		o.Updater = func(context.Context) (*updater.Updater, error) { return nil, errors.New("solr.internal is down") }
+	})
+	v := s.visitAs(account.Admin)
+	v.get("/").shows(200, "A part of this page is missing", "Next runs").lacks("solr.internal", "There are no titles")
+	v.get("/console/titles").shows(500, "Try again").lacks("solr.internal")
+	v.get("/console/titles.csv").shows(500, "Try again")
+	v.get("/console/jobs").shows(200, "New job")
+}
