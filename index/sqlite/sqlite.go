@@ -36,6 +36,7 @@ type Store struct {
 	// writer has one connection, so that the writers of a process queue in memory.
 	writer  *sql.DB
 	readers *sql.DB
+	log     *checkpointer
 	// recentPIDs is how many new pids gather before they move to the main table.
 	recentPIDs int
 }
@@ -66,27 +67,23 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if path, err = filepath.EvalSymlinks(path); err != nil {
 		return nil, err
 	}
-	writer, err := connect(path, 1, "immediate", "busy_timeout(20)", "synchronous(NORMAL)",
-		"cache_size(-24000)", "wal_autocheckpoint(8000)", "journal_size_limit(268435456)")
-	if err != nil {
-		return nil, err
-	}
-	readers, err := connect(path, 8, "deferred", "busy_timeout(30000)", "query_only(1)", "temp_store(MEMORY)")
-	if err != nil {
-		return nil, errors.Join(err, writer.Close())
-	}
-	return &Store{path: path, writer: writer, readers: readers, recentPIDs: 30_000}, nil
+	return &Store{
+		path: path,
+		writer: connect(path, 1, "immediate", "busy_timeout(20)", "synchronous(NORMAL)",
+			"cache_size(-24000)", "wal_autocheckpoint(8000)", "journal_size_limit(268435456)"),
+		readers:    connect(path, 8, "deferred", "busy_timeout(30000)", "query_only(1)", "temp_store(MEMORY)"),
+		log:        &checkpointer{db: connect(path, 1, "deferred", "busy_timeout(30000)", "synchronous(NORMAL)")},
+		recentPIDs: 30_000,
+	}, nil
 }
 
-func connect(path string, connections int, lock string, pragmas ...string) (*sql.DB, error) {
+func connect(path string, connections int, lock string, pragmas ...string) *sql.DB {
 	query := url.Values{"_pragma": pragmas, "_txlock": {lock}}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
-	if err != nil {
-		return nil, err
-	}
+	// This fails only for an unknown driver: the file is opened at the first query.
+	db, _ := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return db, nil
+	return db
 }
 
 // migrate holds a file lock, because goose has none for SQLite.
@@ -99,10 +96,7 @@ func migrate(ctx context.Context, path string) error {
 	}
 	defer lock.Close()
 
-	db, err := connect(path, 1, "immediate", "busy_timeout(30000)")
-	if err != nil {
-		return err
-	}
+	db := connect(path, 1, "immediate", "busy_timeout(30000)")
 	defer db.Close()
 	// A title is larger than the usual page, and larger pages halve the time of an
 	// import. The size counts only for a new file, and only before WAL is chosen.
@@ -149,7 +143,7 @@ func (s *Store) Ping(ctx context.Context) error {
 }
 
 // Close waits for the calls in progress.
-func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+func (s *Store) Close() error { return errors.Join(s.log.close(), s.readers.Close(), s.writer.Close()) }
 
 func (s *Store) explain(err error) error {
 	if err == nil {

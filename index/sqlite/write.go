@@ -14,7 +14,9 @@ func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Wr
 	// What needs no stored document is done first, while another batch holds the lock.
 	changes := make([]change, len(writes))
 	keys := make([]string, len(writes))
+	size := 0
 	for i, write := range writes {
+		size += len(write.Document)
 		keys[i], changes[i] = write.Key, change{Write: write, refusal: write.Check(c)}
 		if changes[i].refusal == nil && !changes[i].needsStored() {
 			changes[i].resolve(c, parts{})
@@ -42,6 +44,7 @@ func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Wr
 	if err != nil {
 		return nil, err
 	}
+	s.log.wrote(size)
 	return results, nil
 }
 
