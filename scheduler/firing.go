@@ -32,15 +32,19 @@ func newFiring(s *Service, startedAt time.Time) *firing {
 
 // fireDue moves each due job's next time on in the transaction that makes its execution.
 func (f *firing) fireDue(ctx context.Context) error {
+	since, err := f.oldestToFire(ctx)
+	if err != nil {
+		return err
+	}
+	const isDue = " FROM jobs WHERE next_run_at >= $1 AND next_run_at <= $2 ORDER BY next_run_at LIMIT $3"
 	for {
 		// Looking first keeps an idle scheduler away from the lock.
-		due, err := queryAll(ctx, f.db.Read, scanValue[int64], "SELECT id FROM jobs WHERE next_run_at <= $1 LIMIT 1", time.Now().UnixMilli())
+		due, err := queryAll(ctx, f.db.Read, scanValue[int64], "SELECT id"+isDue, since, time.Now().UnixMilli(), 1)
 		if len(due) == 0 {
 			return err
 		}
 		err = f.write(ctx, func(c *change) error {
-			jobs, err := queryAll(c.ctx, c.tx, scanJob,
-				"SELECT "+jobColumns+" FROM jobs WHERE next_run_at <= $1 ORDER BY next_run_at LIMIT $2", c.now.UnixMilli(), firingBatch)
+			jobs, err := queryAll(c.ctx, c.tx, scanJob, "SELECT "+jobColumns+isDue, since, c.now.UnixMilli(), firingBatch)
 			for i := 0; i < len(jobs) && err == nil; i++ {
 				err = f.fire(c, jobs[i])
 			}
@@ -50,6 +54,19 @@ func (f *firing) fireDue(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// oldestToFire lets another scheduler, which may only have been held up, fire the
+// times from before this one's start, before this one takes them for missed.
+func (f *firing) oldestToFire(ctx context.Context) (millis int64, err error) {
+	if time.Since(f.startedAt) > 3*f.options.Timing.Heartbeat/2 {
+		return 0, nil
+	}
+	schedulers, err := queryAll(ctx, f.db.Read, scanValue[string], "SELECT id FROM sessions WHERE scheduler AND "+f.sessionIsAlive(), stallAllowance.Milliseconds())
+	if len(schedulers) > 1 {
+		millis = f.startedAt.Add(-restartAllowance).UnixMilli() + 1
+	}
+	return millis, err
 }
 
 // fire makes one execution. A job that is still due after it comes round again.

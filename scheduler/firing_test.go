@@ -11,7 +11,7 @@ import (
 
 func TestTwoSchedulersAndARestartFireEachInstantOnce(t *testing.T) {
 	onEachStore(t, func(t *testing.T, n *node) {
-		stop := n.another().startScheduler()
+		stop := n.another().start(Role{Name: "first", Slots: 8, Scheduler: true, Drain: time.Hour})
 		n.another().startScheduler()
 		job := n.add(JobInput{Command: "true", CronExpression: new("* * * * * *")})
 		n.eventually("two runs", func() bool { return len(n.history(job)) >= 2 })
@@ -65,6 +65,22 @@ func TestFiveHoursDownGiveOneRunOrNoneAndARecord(t *testing.T) {
 			if next := must(n.Job(n.ctx, job.ID)).NextRunAt; !next.Equal(last.Add(time.Hour)) {
 				t.Errorf("next run at %s", next)
 			}
+		}
+	})
+}
+
+func TestANewSchedulerLeavesABacklogToOneThatWasHeldUp(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		n.options.Timing.Heartbeat = time.Minute
+		job := n.add(JobInput{Command: "true", CronExpression: new("* * * * * *")})
+		n.sql("UPDATE jobs SET next_run_at = next_run_at - 10000")
+		for _, id := range []string{"old", "new"} {
+			must0(n.storeHeartbeat(n.ctx, id, Role{Name: id, Scheduler: true}, true, false))
+		}
+		must0(newFiring(n.Service, time.Now()).fireDue(n.ctx))
+		must0(newFiring(n.Service, time.Now().Add(-time.Hour)).fireDue(n.ctx))
+		if history := n.history(job); len(history) < 10 || history[len(history)-1].MissedRuns != 0 {
+			t.Errorf("%d executions", len(history))
 		}
 	})
 }

@@ -30,7 +30,9 @@ const (
 
 // sessionSettings make the server end the transaction of a process that froze
 // or lost its network, which would otherwise keep its locks from all the others.
-const sessionSettings = "SET idle_in_transaction_session_timeout = '5s'"
+// The TCP settings cover one that is cut off in the middle of a statement.
+const sessionSettings = `SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '10s';
+	SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3`
 
 // errBadURL leaves out the parser's message, which quotes the URL.
 var errBadURL = errors.New("scheduler.database is not a PostgreSQL URL such as " +

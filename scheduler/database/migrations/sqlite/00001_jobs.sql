@@ -76,6 +76,7 @@ CREATE TABLE sessions (
     worker       TEXT NOT NULL,
     labels       TEXT NOT NULL,    -- JSON
     slots        BIGINT NOT NULL,
+    scheduler    BOOLEAN NOT NULL,
     listed       BOOLEAN NOT NULL, -- false for a process that only records its own run
     stopped      BOOLEAN NOT NULL,
     heartbeat_at BIGINT NOT NULL   -- by the store's clock
