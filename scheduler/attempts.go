@@ -15,53 +15,59 @@ const (
 	maxMessageBytes = 2000
 )
 
-// claim gives the ticket's execution to a session and opens an attempt, unless
-// one is open to be resumed. It returns nil for a stale ticket. A session may
-// repeat its claim, since it cannot always know that a commit went through.
-func (c *change) claim(t ticket, session, worker string) (*Execution, error) {
-	const now = "CASE WHEN created_at > $5 THEN created_at ELSE $5 END"
-	claimed, err := queryAll(c.ctx, c.tx, scanExecution, `
-		UPDATE executions SET phase = 'held', session = $3,
-			status = CASE status WHEN 'QUEUED' THEN 'RUNNING' ELSE status END,
-			started_at = coalesce(started_at, `+now+`),
-			attempt_at = coalesce(attempt_at, `+now+`),
-			attempt_worker = $4
-		WHERE id = $1 AND turn = $2 AND coalesce(session, phase) IN ('ready', $3)
-		RETURNING `+executionColumns, t.Execution, t.Turn, session, worker, c.now.UnixMilli())
-	if len(claimed) == 0 {
-		return nil, err
-	}
-	return claimed[0], nil
+// An ending closes the open attempt of a held execution, which is then retried or
+// finished. It does nothing if the execution has been taken from its session.
+type ending struct {
+	held    Execution
+	outcome Outcome
+	log     logChunk
 }
 
-// endAttempt closes the open attempt of a held execution, and then retries or
-// finishes it. It does nothing if the execution has been taken from its session.
-func (c *change) endAttempt(held Execution, outcome Outcome, log logChunk) error {
-	e := held
-	e.Attempts = slices.Clone(held.Attempts)
-	e.LogBytes = max(e.LogBytes, log.end())
-	delay := c.decide(&e, outcome)
-
-	saved, err := c.saveEnd(&held, &e)
+func (c *change) applyEndings() error {
+	if len(c.endings) == 0 {
+		return nil
+	}
+	endings := c.takeEndings()
+	ended, delays := make([]Execution, len(endings)), make([]time.Duration, len(endings))
+	for i, end := range endings {
+		ended[i] = end.held
+		ended[i].Attempts, ended[i].LogBytes = slices.Clone(end.held.Attempts), max(end.held.LogBytes, end.log.end())
+		delays[i] = c.decide(&ended[i], end.outcome)
+	}
+	saved, err := c.saveEndings(endings, ended)
+	for i := 0; i < len(endings) && err == nil; i++ {
+		end, e := endings[i], &ended[i]
+		if slices.Contains(saved, e.ID) {
+			if err = c.insertLog(e.ID, end.log); err == nil {
+				err = c.afterAttempt(e, delays[i])
+			}
+			continue
+		}
+		// Cancelling is the only change that others make to a held execution.
+		var current []*Execution
+		if current, err = c.executions("id = $1 AND turn = $2 AND session = $3", e.ID, end.held.turn, end.held.session); len(current) > 0 {
+			c.endings = append(c.endings, ending{*current[0], end.outcome, end.log})
+		}
+	}
 	if err != nil {
 		return err
 	}
-	if !saved {
-		// Cancelling is the only change that others make to a held execution.
-		current, err := c.executions("id = $1 AND turn = $2 AND session = $3", held.ID, held.turn, held.session)
-		if len(current) == 0 {
-			return err
+	return c.applyEndings()
+}
+
+// takeEndings leaves a second ending of an execution for the next round, since
+// one statement cannot change a row twice.
+func (c *change) takeEndings() (taken []ending) {
+	seen, all := map[int64]bool{}, c.endings
+	c.endings = nil
+	for _, end := range all {
+		if seen[end.held.ID] {
+			c.endings = append(c.endings, end)
+		} else {
+			seen[end.held.ID], taken = true, append(taken, end)
 		}
-		return c.endAttempt(*current[0], outcome, log)
 	}
-	if err := c.insertLog(e.ID, log); err != nil {
-		return err
-	}
-	if e.phase == phaseReady {
-		c.issueTicket(&e, delay)
-		return nil
-	}
-	return c.settled(&e)
+	return taken
 }
 
 // decide puts into e what follows from the outcome, and returns the delay of its next turn.
@@ -94,22 +100,33 @@ func (c *change) decide(e *Execution, outcome Outcome) time.Duration {
 	return 0
 }
 
-func (c *change) saveEnd(was, e *Execution) (bool, error) {
-	ended, openSince := e.Attempts, (*time.Time)(nil)
-	if open := e.openAttempt(); open != nil {
-		ended, openSince = ended[:len(ended)-1], &open.StartedAt
+// saveEndings returns the id of each execution that was still as its holder knew it.
+func (c *change) saveEndings(endings []ending, ended []Execution) ([]int64, error) {
+	ids, records := make([]int64, len(ended)), make([][]any, len(ended))
+	for i, e := range ended {
+		attempts, openSince := e.Attempts, (*time.Time)(nil)
+		if open := e.openAttempt(); open != nil {
+			attempts, openSince = attempts[:len(attempts)-1], &open.StartedAt
+		}
+		was := &endings[i].held
+		ids[i], records[i] = e.ID, []any{e.ID, was.turn, was.Status, e.Status, millisOrNull(e.FinishedAt), e.ExitCode,
+			textOrNull(e.ErrorMessage), textOrNull(string(e.Summary)), encode(attempts), millisOrNull(openSince), e.LogBytes, textOrNull(e.phase)}
 	}
-	return c.exec(`
-		UPDATE executions SET status = $5, finished_at = $6, exit_code = $7, error_message = $8, summary = $9,
-			attempts = $10, attempt_at = $11, log_size = $12, phase = $13, turn = $14, session = NULL
-		WHERE id = $1 AND turn = $2 AND coalesce(session, '') = $3 AND status = $4`,
-		was.ID, was.turn, was.session, string(was.Status),
-		string(e.Status), millisOrNull(e.FinishedAt), e.ExitCode, textOrNull(e.ErrorMessage), textOrNull(string(e.Summary)),
-		encode(ended), millisOrNull(openSince), e.LogBytes, textOrNull(e.phase), e.turn)
+	return queryAll(c.ctx, c.tx, scanValue[int64], `
+		UPDATE executions SET status = v.status, finished_at = v.finished_at, exit_code = v.exit_code, error_message = v.error_message, summary = v.summary,
+			attempts = v.attempts, attempt_at = v.attempt_at, log_size = v.log_size, phase = v.phase, turn = turn + 1, session = NULL
+		FROM `+c.db.Records("$2", `execution BIGINT, ticket BIGINT, was TEXT, status TEXT, finished_at BIGINT, exit_code BIGINT,
+			error_message TEXT, summary TEXT, attempts TEXT, attempt_at BIGINT, log_size BIGINT, phase TEXT`)+`
+		WHERE `+c.db.IsAmong("id", "$1")+` AND id = v.execution AND turn = v.ticket AND executions.status = v.was
+		RETURNING id`, encode(ids), encode(records))
 }
 
-// settled does what waits for the end of an execution's last attempt.
-func (c *change) settled(e *Execution) error {
+// afterAttempt offers the next turn, or does what waited for the last one.
+func (c *change) afterAttempt(e *Execution, delay time.Duration) error {
+	if e.phase == phaseReady {
+		c.issueTicket(e, delay)
+		return nil
+	}
 	job, err := c.job(e.JobID)
 	if err != nil {
 		return err
@@ -127,19 +144,19 @@ func (c *change) settled(e *Execution) error {
 	if job.Overlap == OverlapAllow {
 		return nil // nothing waits
 	}
-	return c.advance(job)
+	return c.advance(job.ID)
 }
 
 func (c *change) startFollowers(job *Job) error {
 	for _, id := range job.OnSuccess {
 		follower, err := c.job(id)
 		if err != nil {
-			return fmt.Errorf("start job %d after job %d: %s", id, job.ID, err.Error())
+			return err
 		}
 		if job.deleted || follower.deleted || !follower.Enabled {
 			continue
 		}
-		if err := c.enqueue(follower, c.newExecution(follower, TriggerSuccess)); err != nil {
+		if err := c.enqueue(c.newExecution(follower, TriggerSuccess)); err != nil {
 			return err
 		}
 	}

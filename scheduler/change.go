@@ -27,6 +27,11 @@ type change struct {
 	tx  *sql.Tx
 	now time.Time
 
+	// The three frequent writes are gathered, and each kind takes one statement.
+	triggers []*triggerRequest
+	endings  []ending
+	claims   []*claimRequest
+
 	jobs        map[int64]*Job
 	queued      []river.InsertManyParams
 	totals      map[Status]total
@@ -105,10 +110,7 @@ func (s *Service) commit(batch []write) (again []write) {
 			}
 			refusals[i] = err
 		}
-		if err := c.storeTotals(); err != nil {
-			return err
-		}
-		return c.insertQueued()
+		return c.complete()
 	})
 	if culprit >= 0 {
 		batch[culprit].done <- err
@@ -125,6 +127,16 @@ func (s *Service) commit(batch []write) (again []write) {
 	}
 	for i, w := range batch {
 		w.done <- refusals[i]
+	}
+	return nil
+}
+
+// complete writes what the change has gathered.
+func (c *change) complete() error {
+	for _, step := range []func() error{c.applyTriggers, c.applyEndings, c.applyClaims, c.storeTotals, c.insertQueued} {
+		if err := step(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -9,14 +9,8 @@ import (
 )
 
 const (
-	// After a stop no longer than restartAllowance, or a delay within a running
-	// scheduler no longer than stallAllowance, every instant still gets its own run.
-	restartAllowance = 5 * time.Second
-	stallAllowance   = time.Minute
-	// maxMissedCounted bounds the work of counting; beyond it the count is a minimum.
-	maxMissedCounted = 1000
-	firingBatch      = 200
-	maxParsed        = 1000
+	firingBatch = 200
+	maxParsed   = 1000
 )
 
 // firing turns due times into executions. It is used by one goroutine at a time.
@@ -45,10 +39,10 @@ func (f *firing) fireDue(ctx context.Context) error {
 		}
 		err = f.write(ctx, func(c *change) error {
 			jobs, err := queryAll(c.ctx, c.tx, scanJob, "SELECT "+jobColumns+isDue, since, c.now.UnixMilli(), firingBatch)
-			for i := 0; i < len(jobs) && err == nil; i++ {
-				err = f.fire(c, jobs[i])
+			if len(jobs) == 0 {
+				return err
 			}
-			return err
+			return f.fire(c, jobs)
 		})
 		if err != nil {
 			return err
@@ -69,34 +63,52 @@ func (f *firing) oldestToFire(ctx context.Context) (millis int64, err error) {
 	return millis, err
 }
 
-// fire makes one execution. A job that is still due after it comes round again.
-func (f *firing) fire(c *change, job *Job) error {
-	timetable, err := f.timetable(job, c.now)
+// fire makes one execution of each job. One that is still due after it comes round again.
+func (f *firing) fire(c *change, jobs []*Job) error {
+	var toRun, toSkip []*Execution
+	ids, nextRuns := make([]int64, len(jobs)), make([][]any, len(jobs))
+	for i, job := range jobs {
+		timetable, err := f.timetable(job, c.now)
+		if err != nil {
+			f.log.Error("a stored schedule cannot be read, and stops after this run", "job", job.ID, "error", err)
+		}
+		due := planRun(timetable, *job.NextRunAt, f.startedAt, c.now)
+		job.NextRunAt, c.jobs[job.ID] = due.next, job
+		ids[i], nextRuns[i] = job.ID, []any{job.ID, millisOrNull(due.next)}
+
+		e := c.newExecution(job, TriggerSchedule)
+		e.ScheduledAt, e.MissedRuns = &due.instant, due.missed
+		if due.missed > 0 {
+			e.Trigger = TriggerMisfire
+			c.afterCommit = append(c.afterCommit, func() {
+				f.log.Warn("scheduled runs were missed", "job", job.ID, "name", job.Name, "missed", due.missed, "misfire", job.Misfire)
+			})
+		}
+		if due.missed > 0 && job.Misfire == MisfireSkip {
+			toSkip = append(toSkip, e)
+		} else {
+			toRun = append(toRun, e)
+		}
+	}
+	_, err := c.exec("UPDATE jobs SET next_run_at = v.next_run FROM "+c.db.Records("$2", "job BIGINT, next_run BIGINT")+
+		" WHERE "+c.db.IsAmong("id", "$1")+" AND id = v.job", encode(ids), encode(nextRuns))
 	if err != nil {
-		f.log.Error("a stored schedule cannot be read, and stops after this run", "job", job.ID, "error", err)
-	}
-	due := planRun(timetable, *job.NextRunAt, f.startedAt, c.now)
-	job.NextRunAt = due.next
-	c.jobs[job.ID] = job
-	if _, err := c.exec("UPDATE jobs SET next_run_at = $2 WHERE id = $1", job.ID, millisOrNull(due.next)); err != nil {
 		return err
 	}
-	e := c.newExecution(job, TriggerSchedule)
-	e.ScheduledAt, e.MissedRuns = &due.instant, due.missed
-	if due.missed == 0 {
-		return c.enqueue(job, e)
-	}
-	e.Trigger = TriggerMisfire
-	c.afterCommit = append(c.afterCommit, func() {
-		f.log.Warn("scheduled runs were missed", "job", job.ID, "name", job.Name, "missed", due.missed, "misfire", job.Misfire)
-	})
-	if job.Misfire == MisfireOnce {
-		return c.enqueue(job, e)
-	}
-	if inserted, err := c.insertExecution(e); !inserted {
+	if err := c.recordSkipped(toSkip); err != nil {
 		return err
 	}
-	return c.cancel(e, fmt.Sprintf("missed %d scheduled time(s) while no scheduler ran; misfire is skip", due.missed))
+	return c.enqueue(toRun...)
+}
+
+func (c *change) recordSkipped(executions []*Execution) error {
+	err := c.insertExecutions(executions...)
+	for _, e := range executions {
+		if err == nil && e.ID != 0 {
+			err = c.cancel(e, fmt.Sprintf("missed %d scheduled time(s) while no scheduler ran; misfire is skip", e.MissedRuns))
+		}
+	}
+	return err
 }
 
 func (f *firing) timetable(job *Job, now time.Time) (schedule.Schedule, error) {
@@ -112,34 +124,4 @@ func (f *firing) timetable(job *Job, now time.Time) (schedule.Schedule, error) {
 		f.parsed[key] = timetable
 	}
 	return timetable, err
-}
-
-// dueRun is what becomes of a time that has come.
-type dueRun struct {
-	instant time.Time // with misses, the first of them
-	missed  int
-	next    *time.Time
-}
-
-// planRun decides whether the time due is merely late, or the first of the
-// times that passed while no scheduler could fire them.
-func planRun(timetable schedule.Schedule, due, startedAt, now time.Time) dueRun {
-	run := dueRun{instant: due, next: nextRun(timetable, due)}
-	var missedUntil time.Time
-	switch {
-	case now.Sub(due) > stallAllowance:
-		missedUntil = now
-	case startedAt.Sub(due) > restartAllowance:
-		missedUntil = startedAt
-	default:
-		return run
-	}
-	for run.missed = 1; run.next != nil && !run.next.After(missedUntil); run.missed++ {
-		if run.missed == maxMissedCounted {
-			run.next = nextRun(timetable, missedUntil)
-			break
-		}
-		run.next = nextRun(timetable, *run.next)
-	}
-	return run
 }

@@ -125,11 +125,15 @@ func (n *node) awaitLog(id int64, text string) string {
 func (n *node) sql(statement string, args ...any) { must(n.db.Write.Exec(statement, args...)) }
 
 // claimAndFreeze takes an execution's ticket like a worker that then falls silent.
-func (n *node) claimAndFreeze(id int64) (held *Execution) {
+func (n *node) claimAndFreeze(id int64) *Execution {
 	must0(n.storeHeartbeat(n.ctx, "frozen", Role{Name: "frozen", Slots: 1}, true, false))
-	t := ticket{id, n.get(id).turn}
-	must0(n.write(n.ctx, func(c *change) (err error) { held, err = c.claim(t, "frozen", "frozen"); return err }))
-	return held
+	claim := &claimRequest{ticket: ticket{id, n.get(id).turn}, session: "frozen", worker: "frozen"}
+	must0(n.write(n.ctx, func(c *change) error { c.claims = append(c.claims, claim); return nil }))
+	return claim.claimed
+}
+
+func (n *node) end(endings ...ending) {
+	must0(n.write(n.ctx, func(c *change) error { c.endings = append(c.endings, endings...); return nil }))
 }
 
 func (n *node) loseFrozen() {

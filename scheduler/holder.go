@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"maps"
@@ -94,13 +93,9 @@ func (h *holder) watch(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
 	defer cancel()
-	scan := func(rows *sql.Rows) (t ticket, err error) {
-		err = rows.Scan(&t.Execution, &t.Turn)
-		return t, err
-	}
-	cancelled, _ := queryAll(ctx, h.db.Read, scan, "SELECT id, turn FROM executions WHERE session IS NOT NULL AND finished_at IS NOT NULL")
+	cancelled, _ := queryAll(ctx, h.db.Read, scanPair, "SELECT id, turn FROM executions WHERE session IS NOT NULL AND finished_at IS NOT NULL")
 	for _, t := range cancelled {
-		h.interrupt(t, ErrCancelled)
+		h.interrupt(ticket{t[0], t[1]}, ErrCancelled)
 	}
 	var flushes sync.WaitGroup
 	for _, a := range attempts {
@@ -150,7 +145,10 @@ func (h *holder) run(a *attempt, e *Execution, runner Runner, resumed bool) Outc
 func (h *holder) finish(ctx context.Context, a *attempt, e *Execution, outcome Outcome) error {
 	return persist(ctx, func() error {
 		return a.output.drain(func(chunk logChunk) error {
-			return h.write(context.WithoutCancel(ctx), func(c *change) error { return c.endAttempt(*e, outcome, chunk) })
+			return h.write(context.WithoutCancel(ctx), func(c *change) error {
+				c.endings = append(c.endings, ending{*e, outcome, chunk})
+				return nil
+			})
 		})
 	})
 }

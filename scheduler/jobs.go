@@ -82,7 +82,7 @@ func (s *Service) editJob(ctx context.Context, id int64, edit func(*change, *Job
 		if err := c.saveJob(job); err != nil {
 			return err
 		}
-		return c.advance(&job)
+		return c.advance(id)
 	})
 	if err != nil {
 		return nil, err

@@ -104,5 +104,5 @@ func (n *node) moveOn(e *Execution, fail bool) {
 	if fail {
 		outcome.Err = errors.New("failed")
 	}
-	must0(n.write(n.ctx, func(c *change) error { return c.endAttempt(*e, outcome, logChunk{}) }))
+	n.end(ending{held: *e, outcome: outcome})
 }

@@ -84,7 +84,7 @@ func (s *Service) Record(ctx context.Context, builtin, worker string, log *slog.
 	return summary, err
 }
 
-func (s *Service) beginRecord(ctx context.Context, builtin, session string, role Role) (e *Execution, err error) {
+func (s *Service) beginRecord(ctx context.Context, builtin, session string, role Role) (*Execution, error) {
 	// With no scheduler running, nobody else tidies up.
 	if err := s.recoverAttempts(ctx); err != nil {
 		return nil, err
@@ -95,20 +95,22 @@ func (s *Service) beginRecord(ctx context.Context, builtin, session string, role
 	if err := s.storeHeartbeat(ctx, session, role, false, false); err != nil {
 		return nil, err
 	}
-	err = s.write(ctx, func(c *change) error {
+	claim := &claimRequest{session: session, worker: role.Name}
+	err := s.write(ctx, func(c *change) error {
 		job, err := c.homeOf(builtin)
 		if err != nil {
 			return err
 		}
-		e = c.newExecution(job, TriggerExternal)
+		e := c.newExecution(job, TriggerExternal)
 		// The job's settings are for the runs that the scheduler starts.
 		e.Command, e.Target = builtinPrefix+builtin, Target{Builtin: Optional(builtin)}
 		e.MaxRetries, e.TimeoutSeconds, e.phase = 0, maxTimeoutSeconds, phaseReady
-		if _, err := c.insertExecution(e); err != nil {
+		if err := c.insertExecutions(e); err != nil {
 			return err
 		}
-		e, err = c.claim(ticket{e.ID, e.turn}, session, role.Name)
-		return err
+		claim.ticket = ticket{e.ID, e.turn}
+		c.claims = append(c.claims, claim)
+		return nil
 	})
-	return e, err
+	return claim.claimed, err
 }

@@ -26,9 +26,7 @@ func (s *Service) recoverAttempts(ctx context.Context) error {
 		}
 		for _, e := range orphans {
 			c.afterCommit = append(c.afterCommit, func() { s.log.Warn("worker lost", "worker", e.Worker, "execution", e.ID) })
-			if err := c.endAttempt(*e, Outcome{Err: lostError{e.Worker, silence}}, logChunk{}); err != nil {
-				return err
-			}
+			c.endings = append(c.endings, ending{held: *e, outcome: Outcome{Err: lostError{e.Worker, silence}}})
 		}
 		return nil
 	})

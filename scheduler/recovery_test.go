@@ -32,11 +32,20 @@ func TestALostWorkersAttemptIsRetriedAndHoldsItsPlaceUntilThen(t *testing.T) {
 
 		// The worker wakes up, and what it has to say no longer counts.
 		log, stale := n.logOf(retried), logChunk{0, []byte("stale")}
-		must0(n.write(n.ctx, func(c *change) error {
-			return errors.Join(c.appendLog(ticket{held.ID, held.turn}, stale), c.endAttempt(*held, Outcome{Err: errors.New("late")}, stale))
-		}))
+		must0(n.write(n.ctx, func(c *change) error { return c.appendLog(ticket{held.ID, held.turn}, stale) }))
+		n.end(ending{*held, Outcome{Err: errors.New("late")}, stale})
 		if e := n.await(retried, Succeeded, ""); len(e.Attempts) != 2 || n.logOf(retried) != log {
 			t.Errorf("got %+v with the log %q", e, n.logOf(retried))
+		}
+	})
+}
+
+func TestOfTwoEndingsInOneCommitTheFirstCounts(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		held := n.claimAndFreeze(n.trigger(n.add(JobInput{Command: "true", MaxRetries: 1})))
+		n.end(ending{*held, Outcome{}, logChunk{0, []byte("done")}}, ending{held: *held, outcome: Outcome{Err: ErrLost}})
+		if e := n.await(held.ID, Succeeded, ""); len(e.Attempts) != 1 || n.logOf(e.ID) != "done" {
+			t.Errorf("got %+v", e)
 		}
 	})
 }

@@ -37,6 +37,11 @@ func scanValue[T any](rows *sql.Rows) (value T, err error) {
 	return value, err
 }
 
+func scanPair(rows *sql.Rows) (pair [2]int64, err error) {
+	err = rows.Scan(&pair[0], &pair[1])
+	return pair, err
+}
+
 const jobColumns = "id, definition, enabled, next_run_at, created_at, updated_at, deleted_at"
 
 func scanJob(rows *sql.Rows) (*Job, error) {

@@ -178,21 +178,21 @@ func (w *worker) Work(_ context.Context, job *river.Job[ticket]) error {
 	defer w.forget(a)
 	defer context.AfterFunc(w.stopping, func() { a.stop(ErrShutdown) })()
 
-	var e *Execution
+	claim := &claimRequest{ticket: a.ticket, session: lease.id, worker: w.role.Name}
 	var claimedAt time.Time
 	err := persist(w.leaving, func() error {
-		return w.write(context.Background(), func(c *change) (err error) {
+		return w.write(context.Background(), func(c *change) error {
 			if lease.ctx.Err() != nil {
 				return conflict("%v", ErrLost) // a claim that did go through is found lost
 			}
-			e, err = c.claim(a.ticket, lease.id, w.role.Name)
-			claimedAt = c.now
-			return err
+			c.claims, claimedAt = append(c.claims, claim), c.now
+			return nil
 		})
 	})
 	if err != nil {
 		return river.JobSnooze(0)
 	}
+	e := claim.claimed
 	if e == nil {
 		return nil
 	}

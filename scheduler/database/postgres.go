@@ -32,7 +32,11 @@ const (
 // or lost its network, which would otherwise keep its locks from all the others.
 // The TCP settings cover one that is cut off in the middle of a statement.
 const sessionSettings = `SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '10s';
-	SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3`
+	SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3;` + plannerSettings
+
+// plannerSettings keep a plan that was made, and kept, while a table was small
+// from scanning all of it once it has grown.
+const plannerSettings = "SET enable_seqscan = off; SET jit = off"
 
 // errBadURL leaves out the parser's message, which quotes the URL.
 var errBadURL = errors.New("scheduler.database is not a PostgreSQL URL such as " +

@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"database/sql/driver"
+	"strings"
 
 	"modernc.org/sqlite"
 )
@@ -52,7 +53,8 @@ func (c *cachingConn) take(ctx context.Context, query string) (sqliteStatement, 
 		delete(c.idle, query)
 		return statement, nil
 	}
-	statement, err := c.PrepareContext(ctx, query)
+	// SQLite parses a statement again for each value of a bare LIMIT parameter.
+	statement, err := c.PrepareContext(ctx, strings.NewReplacer("LIMIT ?", "LIMIT +?", "LIMIT $", "LIMIT +$").Replace(query))
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,46 @@
+package scheduler
+
+import (
+	"time"
+
+	"volno/scheduler/schedule"
+)
+
+const (
+	// After a stop no longer than restartAllowance, or a delay within a running
+	// scheduler no longer than stallAllowance, every instant still gets its own run.
+	restartAllowance = 5 * time.Second
+	stallAllowance   = time.Minute
+	// maxMissedCounted bounds the work of counting; beyond it the count is a minimum.
+	maxMissedCounted = 1000
+)
+
+// dueRun is what becomes of a time that has come.
+type dueRun struct {
+	instant time.Time // with misses, the first of them
+	missed  int
+	next    *time.Time
+}
+
+// planRun decides whether the time due is merely late, or the first of the
+// times that passed while no scheduler could fire them.
+func planRun(timetable schedule.Schedule, due, startedAt, now time.Time) dueRun {
+	run := dueRun{instant: due, next: nextRun(timetable, due)}
+	var missedUntil time.Time
+	switch {
+	case now.Sub(due) > stallAllowance:
+		missedUntil = now
+	case startedAt.Sub(due) > restartAllowance:
+		missedUntil = startedAt
+	default:
+		return run
+	}
+	for run.missed = 1; run.next != nil && !run.next.After(missedUntil); run.missed++ {
+		if run.missed == maxMissedCounted {
+			run.next = nextRun(timetable, missedUntil)
+			break
+		}
+		run.next = nextRun(timetable, *run.next)
+	}
+	return run
+}

@@ -1,0 +1,90 @@
+package scheduler
+
+import "fmt"
+
+// enqueue stores new executions, and applies their overlap rules from what the store holds.
+func (c *change) enqueue(executions ...*Execution) error {
+	busy, err := c.busyJobs(executions)
+	if err != nil {
+		return err
+	}
+	for _, e := range executions {
+		if e.Overlap == OverlapAllow || !busy[e.JobID] {
+			e.phase, busy[e.JobID] = phaseReady, true
+		}
+	}
+	if err := c.insertExecutions(executions...); err != nil {
+		return err
+	}
+	for _, e := range executions {
+		switch {
+		case e.ID == 0:
+		case e.phase == phaseReady:
+			c.issueTicket(e, 0)
+		case e.Overlap == OverlapSkip:
+			err = c.cancel(e, "skipped, because an earlier execution had not finished")
+		case e.Overlap == OverlapReplace:
+			err = c.replaceWith(e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// busyJobs finds which of the executions' jobs have an unsettled one, where that matters.
+func (c *change) busyJobs(executions []*Execution) (map[int64]bool, error) {
+	var asked []int64
+	for _, e := range executions {
+		if e.Overlap != OverlapAllow {
+			asked = append(asked, e.JobID)
+		}
+	}
+	busy := map[int64]bool{}
+	if len(asked) == 0 {
+		return busy, nil
+	}
+	// The order makes the index of open executions the best, however long the history.
+	found, err := queryAll(c.ctx, c.tx, scanValue[int64], "SELECT id FROM jobs WHERE "+c.db.IsAmong("id", "$1")+`
+		AND (SELECT phase FROM executions WHERE job_id = jobs.id AND phase IS NOT NULL ORDER BY phase LIMIT 1) IS NOT NULL`, encode(asked))
+	for _, id := range found {
+		busy[id] = true
+	}
+	return busy, err
+}
+
+func (c *change) replaceWith(e *Execution) error {
+	earlier, err := c.executions("job_id = $1 AND phase IS NOT NULL AND id + 0 < $2 AND finished_at IS NULL", e.JobID, e.ID)
+	if err != nil {
+		return err
+	}
+	if err := c.cancelAll(earlier, fmt.Sprintf("replaced by execution %d", e.ID)); err != nil {
+		return err
+	}
+	return c.advance(e.JobID)
+}
+
+// advance lets the job's waiting executions go as far as its overlap rule allows.
+func (c *change) advance(jobID int64) error {
+	job, err := c.job(jobID)
+	if err != nil {
+		return err
+	}
+	condition := `id = (SELECT id FROM executions WHERE job_id = $1 AND phase = 'waiting' ORDER BY id LIMIT 1)
+		AND NOT EXISTS (SELECT 1 FROM executions WHERE job_id = $1 AND phase IN ('ready', 'held'))`
+	if job.Overlap == OverlapAllow {
+		condition = "job_id = $1 AND phase = 'waiting'"
+	}
+	return c.offer(condition, job.ID)
+}
+
+// offer issues a new ticket for each matching execution, which voids any earlier one.
+func (c *change) offer(condition string, args ...any) error {
+	offered, err := queryAll(c.ctx, c.tx, scanExecution,
+		"UPDATE executions SET phase = 'ready', turn = turn + 1 WHERE "+condition+" RETURNING "+executionColumns, args...)
+	for _, e := range offered {
+		c.issueTicket(e, 0)
+	}
+	return err
+}
