@@ -9,14 +9,13 @@ import (
 
 // runDuties does a scheduler's timed work until ctx ends. Each duty reads from
 // the store what is to be done, so all schedulers do all of them.
-func (s *Service) runDuties(ctx context.Context) error {
+func (s *Service) runDuties(ctx context.Context, firing *firing) error {
 	clock, err := gocron.NewScheduler(gocron.WithLocation(time.UTC), gocron.WithStopTimeout(2*batchTimeout))
 	if err != nil {
 		return err
 	}
 	defer clock.Shutdown() //nolint:errcheck // a duty that hangs has nothing left to store
 
-	firing := newFiring(s, time.Now())
 	atOnce := gocron.WithStartAt(gocron.WithStartImmediately())
 	for _, duty := range []struct {
 		name string

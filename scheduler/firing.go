@@ -3,6 +3,7 @@ package scheduler
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"volno/scheduler/schedule"
@@ -13,32 +14,36 @@ const (
 	maxParsed   = 1000
 )
 
-// firing turns due times into executions. It is used by one goroutine at a time.
+// firing turns due times into executions. One goroutine at a time may call fireDue.
 type firing struct {
 	*Service
 	startedAt time.Time
-	parsed    map[string]schedule.Schedule
+	// since is when the last gap ended in which no scheduler ran, in Unix milliseconds.
+	since  atomic.Int64
+	parsed map[string]schedule.Schedule
 }
 
 func newFiring(s *Service, startedAt time.Time) *firing {
-	return &firing{Service: s, startedAt: startedAt, parsed: map[string]schedule.Schedule{}}
+	f := &firing{Service: s, startedAt: startedAt, parsed: map[string]schedule.Schedule{}}
+	f.since.Store(startedAt.UnixMilli())
+	return f
 }
 
 // fireDue moves each due job's next time on in the transaction that makes its execution.
 func (f *firing) fireDue(ctx context.Context) error {
-	since, err := f.oldestToFire(ctx)
+	oldest, err := f.oldestToFire(ctx)
 	if err != nil {
 		return err
 	}
 	const isDue = " FROM jobs WHERE next_run_at >= $1 AND next_run_at <= $2 ORDER BY next_run_at LIMIT $3"
 	for {
 		// Looking first keeps an idle scheduler away from the lock.
-		due, err := queryAll(ctx, f.db.Read, scanValue[int64], "SELECT id"+isDue, since, time.Now().UnixMilli(), 1)
+		due, err := queryAll(ctx, f.db.Read, scanValue[int64], "SELECT id"+isDue, oldest, time.Now().UnixMilli(), 1)
 		if len(due) == 0 {
 			return err
 		}
 		err = f.write(ctx, func(c *change) error {
-			jobs, err := queryAll(c.ctx, c.tx, scanJob, "SELECT "+jobColumns+isDue, since, c.now.UnixMilli(), firingBatch)
+			jobs, err := queryAll(c.ctx, c.tx, scanJob, "SELECT "+jobColumns+isDue, oldest, c.now.UnixMilli(), firingBatch)
 			if len(jobs) == 0 {
 				return err
 			}
@@ -50,17 +55,26 @@ func (f *firing) fireDue(ctx context.Context) error {
 	}
 }
 
-// oldestToFire lets another scheduler, which may only have been held up, fire the
-// times from before this one's start, before this one takes them for missed.
+// oldestToFire keeps a new scheduler from taking times for missed that another,
+// merely held up, was there for. It gives the others one heartbeat to show themselves.
 func (f *firing) oldestToFire(ctx context.Context) (millis int64, err error) {
-	if time.Since(f.startedAt) > 3*f.options.Timing.Heartbeat/2 {
+	age := time.Since(f.startedAt)
+	if age > stallAllowance {
 		return 0, nil
 	}
-	schedulers, err := queryAll(ctx, f.db.Read, scanValue[string], "SELECT id FROM sessions WHERE scheduler AND "+f.sessionIsAlive(), stallAllowance.Milliseconds())
-	if len(schedulers) > 1 {
-		millis = f.startedAt.Add(-restartAllowance).UnixMilli() + 1
+	var since, unheard int64
+	err = f.db.Read.QueryRowContext(ctx, `SELECT
+		(SELECT coalesce(min(firing_since), $2) FROM sessions WHERE firing_since > 0 AND heartbeat_at > $2),
+		(SELECT count(*) FROM sessions WHERE firing_since > 0 AND heartbeat_at <= $2 AND `+f.sessionIsAlive()+")",
+		stallAllowance.Milliseconds(), f.startedAt.UnixMilli()).Scan(&since, &unheard)
+	if err != nil {
+		return 0, err
 	}
-	return millis, err
+	f.since.Store(min(f.since.Load(), since))
+	if unheard > 0 && age < 3*f.options.Timing.Heartbeat/2 {
+		return f.since.Load() - restartAllowance.Milliseconds(), nil
+	}
+	return 0, nil
 }
 
 // fire makes one execution of each job. One that is still due after it comes round again.
@@ -72,7 +86,7 @@ func (f *firing) fire(c *change, jobs []*Job) error {
 		if err != nil {
 			f.log.Error("a stored schedule cannot be read, and stops after this run", "job", job.ID, "error", err)
 		}
-		due := planRun(timetable, *job.NextRunAt, f.startedAt, c.now)
+		due := planRun(timetable, *job.NextRunAt, timeAt(f.since.Load()), c.now)
 		job.NextRunAt, c.jobs[job.ID] = due.next, job
 		ids[i], nextRuns[i] = job.ID, []any{job.ID, millisOrNull(due.next)}
 

@@ -69,16 +69,21 @@ func TestFiveHoursDownGiveOneRunOrNoneAndARecord(t *testing.T) {
 	})
 }
 
-func TestANewSchedulerLeavesABacklogToOneThatWasHeldUp(t *testing.T) {
+func TestNothingIsMissedWhileAnotherSchedulerWasOnlyHeldUp(t *testing.T) {
 	onEachStore(t, func(t *testing.T, n *node) {
 		n.options.Timing.Heartbeat = time.Minute
 		job := n.add(JobInput{Command: "true", CronExpression: new("* * * * * *")})
 		n.sql("UPDATE jobs SET next_run_at = next_run_at - 10000")
-		for _, id := range []string{"old", "new"} {
-			must0(n.storeHeartbeat(n.ctx, id, Role{Name: id, Scheduler: true}, true, false))
+		veteran := Role{Name: "old", firingSince: 1}
+		must0(n.storeHeartbeat(n.ctx, "old", veteran, true, false))
+		n.sql("UPDATE sessions SET heartbeat_at = heartbeat_at - 5000")
+		newcomer := newFiring(n.Service, time.Now().Add(-time.Second))
+		must0(newcomer.fireDue(n.ctx))
+		if len(n.history(job)) > 0 {
+			t.Fatal("it did not wait to hear from the other")
 		}
-		must0(newFiring(n.Service, time.Now()).fireDue(n.ctx))
-		must0(newFiring(n.Service, time.Now().Add(-time.Hour)).fireDue(n.ctx))
+		must0(n.storeHeartbeat(n.ctx, "old", veteran, true, false))
+		must0(newcomer.fireDue(n.ctx))
 		if history := n.history(job); len(history) < 10 || history[len(history)-1].MissedRuns != 0 {
 			t.Errorf("%d executions", len(history))
 		}

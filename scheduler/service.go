@@ -106,3 +106,11 @@ func sleep(ctx context.Context, duration time.Duration) bool {
 		return false
 	}
 }
+
+// report logs a failure of background work, unless it is due to stopping, and returns it.
+func (s *Service) report(ctx context.Context, doing string, err error) error {
+	if err != nil && ctx.Err() == nil {
+		s.log.Warn("could not "+doing, "error", err)
+	}
+	return err
+}

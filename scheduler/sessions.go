@@ -98,9 +98,9 @@ func (s *Service) storeHeartbeat(ctx context.Context, id string, role Role, list
 	ctx, cancel := context.WithTimeout(ctx, s.options.Timing.Lease/3)
 	defer cancel()
 	_, err := s.db.Write.ExecContext(ctx, `
-		INSERT INTO sessions (id, worker, labels, slots, scheduler, listed, stopped, heartbeat_at)
+		INSERT INTO sessions (id, worker, labels, slots, firing_since, listed, stopped, heartbeat_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, `+s.db.NowMillis()+`)
-		ON CONFLICT (id) DO UPDATE SET stopped = excluded.stopped, heartbeat_at = excluded.heartbeat_at`,
-		id, role.Name, encode(role.Labels), role.Slots, role.Scheduler, listed, stopped)
+		ON CONFLICT (id) DO UPDATE SET firing_since = excluded.firing_since, stopped = excluded.stopped, heartbeat_at = excluded.heartbeat_at`,
+		id, role.Name, encode(role.Labels), role.Slots, role.firingSince, listed, stopped)
 	return err
 }

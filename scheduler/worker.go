@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,7 +12,7 @@ import (
 // Slots for the attempts that only schedulers run. Remote ones merely wait.
 const (
 	builtinSlots = 8
-	remoteSlots  = 1024
+	remoteSlots  = 512
 	webhookSlots = 4
 )
 
@@ -29,6 +28,8 @@ type Role struct {
 	Scheduler bool
 	// Drain is how long running attempts get to finish when the process stops.
 	Drain time.Duration
+
+	firingSince int64
 }
 
 // worker turns River's tickets into attempts.
@@ -36,6 +37,7 @@ type worker struct {
 	river.WorkerDefaults[ticket]
 	*holder
 	role    Role
+	firing  *firing // nil unless it is a scheduler
 	session atomic.Pointer[session]
 	slots   chan struct{}
 	// stopping ends when attempts must stop, and leaving when their results no longer wait for the store.
@@ -56,6 +58,9 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	leaving, leave := context.WithCancel(context.Background())
 	defer leave()
 	w := &worker{holder: holder, role: role, slots: make(chan struct{}, role.Slots), stopping: stopping, leaving: leaving}
+	if role.Scheduler {
+		w.firing = newFiring(s, time.Now())
+	}
 	client, err := river.NewClient(s.driver, w.queueConfig())
 	if err != nil {
 		return err
@@ -79,7 +84,7 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	}
 	s.log.Info("worker ready", "name", role.Name, "labels", role.Labels, "slots", role.Slots, "store", s.db.String())
 	if role.Scheduler {
-		err = s.runDuties(ctx)
+		err = s.runDuties(ctx, w.firing)
 	} else {
 		<-ctx.Done()
 	}
@@ -125,97 +130,4 @@ func (w *worker) queueConfig() *river.Config {
 		}
 	}
 	return config
-}
-
-// beat renews the session, or begins a new one after a lapse.
-func (w *worker) beat(ctx context.Context) error {
-	current := w.session.Load()
-	if current == nil || current.ctx.Err() != nil {
-		if current != nil {
-			w.log.Warn("no heartbeat could be stored in time, so the running attempts were stopped")
-		}
-		current = w.newSession()
-	}
-	sent := time.Now()
-	if err := w.storeHeartbeat(ctx, current.id, w.role, true, false); err != nil {
-		return w.report(ctx, "store the heartbeat", err)
-	}
-	alive := current.extend(sent.Add(w.options.Timing.Lease))
-	w.session.Store(current)
-	if !alive {
-		return ErrLost
-	}
-	return nil
-}
-
-// signOff shows the worker as offline at once. One that still holds an attempt
-// must be found lost instead, which gives the attempt time to die with the process.
-func (w *worker) signOff() {
-	if current := w.session.Load(); current != nil {
-		current.close()
-		if len(w.current()) == 0 {
-			_ = w.storeHeartbeat(context.Background(), current.id, w.role, true, true)
-		}
-	}
-}
-
-// Work runs the attempt that a ticket offers. The ticket is used up whatever the outcome.
-func (w *worker) Work(_ context.Context, job *river.Job[ticket]) error {
-	if job.Queue != queueBuiltin && job.Queue != queueRemote {
-		// River counts slots for each queue, and a worker with labels has several.
-		select {
-		case w.slots <- struct{}{}:
-			defer func() { <-w.slots }()
-		case <-time.After(time.Second):
-			return river.JobSnooze(0)
-		}
-	}
-	lease := w.session.Load()
-	if lease.ctx.Err() != nil || w.stopping.Err() != nil {
-		return river.JobSnooze(w.options.Timing.Heartbeat / 2)
-	}
-	a := w.begin(lease.ctx, job.Args)
-	defer w.forget(a)
-	defer context.AfterFunc(w.stopping, func() { a.stop(ErrShutdown) })()
-
-	claim := &claimRequest{ticket: a.ticket, session: lease.id, worker: w.role.Name}
-	var claimedAt time.Time
-	err := persist(w.leaving, func() error {
-		return w.write(context.Background(), func(c *change) error {
-			if lease.ctx.Err() != nil {
-				return conflict("%v", ErrLost) // a claim that did go through is found lost
-			}
-			c.claims, claimedAt = append(c.claims, claim), c.now
-			return nil
-		})
-	})
-	if err != nil {
-		return river.JobSnooze(0)
-	}
-	e := claim.claimed
-	if e == nil {
-		return nil
-	}
-	resumed := e.App != "" && e.openAttempt().StartedAt.Before(claimedAt)
-	outcome := w.run(a, e, w.runner(e, lease), resumed)
-	_ = w.report(context.Background(), fmt.Sprintf("store the result of execution %d", e.ID), w.finish(w.leaving, a, e, outcome))
-	return nil
-}
-
-func (w *worker) runner(e *Execution, lease *session) Runner {
-	switch {
-	case e.Builtin != "":
-		return builtinRunner{w.options.Builtins[string(e.Builtin)], w.log.With("execution", e.ID)}
-	case e.App != "":
-		return w.remote
-	}
-	return shellRunner{lease.commands}
-}
-
-// report logs a failure of background work, unless it is due to stopping, and returns it.
-func (s *Service) report(ctx context.Context, doing string, err error) error {
-	if err != nil && ctx.Err() == nil {
-		s.log.Warn("could not "+doing, "error", err)
-	}
-	return err
 }

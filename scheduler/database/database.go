@@ -85,12 +85,8 @@ func (db *DB) InTx(ctx context.Context, do func(*sql.Tx) error) error {
 // Exclusive is InTx for a transaction that reads and then decides: no two of
 // them run at once, in any process. SQLite's writers take turns anyway.
 func (db *DB) Exclusive(ctx context.Context, do func(*sql.Tx) error) error {
-	return db.InTx(ctx, func(tx *sql.Tx) error {
-		if db.Dialect == Postgres {
-			if _, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock($1)", exclusiveLock); err != nil {
-				return fmt.Errorf("lock the store: %w", err)
-			}
-		}
-		return do(tx)
-	})
+	if db.Dialect == Postgres {
+		return db.underAdvisoryLock(ctx, do)
+	}
+	return db.InTx(ctx, do)
 }

@@ -1,10 +1,13 @@
 package database_test
 
 import (
+	"database/sql"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -38,6 +41,28 @@ func TestPlaceholdersAreNumbered(t *testing.T) {
 			if err != nil || got != "bab" {
 				t.Fatalf("got %q, %v", got, err)
 			}
+		}
+	})
+}
+
+func TestExclusiveTransactionsTakeTurnsHoweverLongTheyWait(t *testing.T) {
+	databasetest.EachPlace(t, func(t *testing.T, place databasetest.Place) {
+		var group errgroup.Group
+		var inside atomic.Int32
+		for _, db := range []*database.DB{place.Open(t), place.Open(t)} {
+			group.Go(func() error {
+				return db.Exclusive(t.Context(), func(*sql.Tx) error {
+					defer inside.Add(-1)
+					if inside.Add(1) > 1 {
+						t.Error("two at once")
+					}
+					time.Sleep(700 * time.Millisecond) // longer than one turn of waiting
+					return nil
+				})
+			})
+		}
+		if err := group.Wait(); err != nil {
+			t.Fatal(err)
 		}
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -84,6 +85,24 @@ func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
 	pool.SetMaxIdleConns(size)
 	pool.SetConnMaxIdleTime(time.Minute)
 	return pool
+}
+
+// underAdvisoryLock waits for the lock in short turns, so that a process which
+// freezes while it waits drops out of the line instead of being given the lock.
+func (db *DB) underAdvisoryLock(ctx context.Context, do func(*sql.Tx) error) error {
+	const lock = "SELECT set_config('lock_timeout', '500ms', true), pg_advisory_xact_lock($1), set_config('lock_timeout', '0', true)"
+	const lockNotAvailable = "55P03"
+	for {
+		err := db.InTx(ctx, func(tx *sql.Tx) error {
+			if _, err := tx.ExecContext(ctx, lock, exclusiveLock); err != nil {
+				return fmt.Errorf("lock the store: %w", err)
+			}
+			return do(tx)
+		})
+		if failure, ok := errors.AsType[*pgconn.PgError](err); !ok || failure.Code != lockNotAvailable {
+			return err
+		}
+	}
 }
 
 // migrateInTurn locks only when there is something to do, so that a process

@@ -78,7 +78,7 @@ CREATE TABLE sessions (
     worker       TEXT NOT NULL,
     labels       TEXT NOT NULL,
     slots        BIGINT NOT NULL,
-    scheduler    BOOLEAN NOT NULL,
+    firing_since BIGINT NOT NULL,
     listed       BOOLEAN NOT NULL,
     stopped      BOOLEAN NOT NULL,
     heartbeat_at BIGINT NOT NULL

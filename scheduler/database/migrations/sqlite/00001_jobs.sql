@@ -76,7 +76,7 @@ CREATE TABLE sessions (
     worker       TEXT NOT NULL,
     labels       TEXT NOT NULL,    -- JSON
     slots        BIGINT NOT NULL,
-    scheduler    BOOLEAN NOT NULL,
+    firing_since BIGINT NOT NULL,  -- for a scheduler, since when it or another has run without a gap; else 0
     listed       BOOLEAN NOT NULL, -- false for a process that only records its own run
     stopped      BOOLEAN NOT NULL,
     heartbeat_at BIGINT NOT NULL   -- by the store's clock

@@ -1,0 +1,46 @@
+package scheduler
+
+import (
+	"context"
+	"time"
+)
+
+// beat renews the session, or begins a new one after a lapse.
+func (w *worker) beat(ctx context.Context) error {
+	current := w.session.Load()
+	if current == nil || current.ctx.Err() != nil {
+		if current != nil {
+			w.log.Warn("no heartbeat could be stored in time, so the running attempts were stopped")
+		}
+		current = w.newSession()
+	}
+	sent := time.Now()
+	if err := w.storeHeartbeat(ctx, current.id, w.currentRole(), true, false); err != nil {
+		return w.report(ctx, "store the heartbeat", err)
+	}
+	alive := current.extend(sent.Add(w.options.Timing.Lease))
+	w.session.Store(current)
+	if !alive {
+		return ErrLost
+	}
+	return nil
+}
+
+func (w *worker) currentRole() Role {
+	role := w.role
+	if w.firing != nil {
+		role.firingSince = w.firing.since.Load()
+	}
+	return role
+}
+
+// signOff shows the worker as offline at once. One that still holds an attempt
+// must be found lost instead, which gives the attempt time to die with the process.
+func (w *worker) signOff() {
+	if current := w.session.Load(); current != nil {
+		current.close()
+		if len(w.current()) == 0 {
+			_ = w.storeHeartbeat(context.Background(), current.id, w.currentRole(), true, true)
+		}
+	}
+}
