@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,46 +35,24 @@ func (f Feed) sets(ctx context.Context, q query) (listing, error) {
 }
 
 func (f Feed) closedSets(ctx context.Context, q query) (index.Page, error) {
-	closed := []index.State{index.ParentClosed}
-	filter := index.Filter{Library: q.changed.Library, States: closed}
+	filter := index.Filter{Library: q.changed.Library, States: []index.State{index.ParentClosed}}
 	if q.narrowed() {
-		parts, parents := q.changed, q.changed
-		parts.NotModels, parents.States = wholes(), closed
-		var err error
-		if filter.PIDs, err = f.rootsAndPIDs(ctx, parts, parents); err != nil || len(filter.PIDs) == 0 {
-			return index.Page{}, err
-		}
+		filter.Family = &index.Family{Self: q.changed, Part: q.changed}
+		filter.Family.Part.NotModels = wholes()
 	}
 	return f.Index.Search(ctx, index.Search{Filter: filter, View: index.Listing, After: q.after, Limit: q.rows})
 }
 
 func (f Feed) otherSetsThatLostPublic(ctx context.Context, q query) (index.Page, error) {
-	parts, parents := q.changed, q.changed
-	parts.NotModels, parts.AnyOf = wholes(), lostPublic()
-	parents.States, parents.Withdrawn = []index.State{index.ParentOpen}, true
-	pids, err := f.rootsAndPIDs(ctx, parts, parents)
-	if err != nil || len(pids) == 0 {
-		return index.Page{}, err
-	}
-	filter := index.Filter{Library: q.changed.Library, NotStates: []index.State{index.ParentClosed}, PIDs: pids}
+	family := index.Family{Self: q.changed, Part: q.changed}
+	family.Part.NotModels, family.Part.AnyOf = wholes(), lostPublic()
+	family.Self.States, family.Self.Withdrawn = []index.State{index.ParentOpen}, true
+	filter := index.Filter{Library: q.changed.Library, NotStates: []index.State{index.ParentClosed}, Family: &family}
 	return f.Index.Search(ctx, index.Search{Filter: filter, View: index.Listing, After: q.after, Limit: q.rows})
 }
 
 // wholes are the models that are not parts. A monograph inside a set is listed among the simple ones.
 func wholes() []string { return []string{index.Monograph, index.Periodical} }
-
-// rootsAndPIDs returns the roots of the parts, and the parents themselves.
-func (f Feed) rootsAndPIDs(ctx context.Context, parts, parents index.Filter) ([]string, error) {
-	pids, err := f.Index.Count(ctx, parts, index.ByRoot)
-	if err != nil {
-		return nil, err
-	}
-	err = f.Index.EachTitle(ctx, parents, index.Listing, func(parent *index.Title) error {
-		pids[parent.PID]++
-		return nil
-	})
-	return slices.Collect(maps.Keys(pids)), err
-}
 
 func (f Feed) addChildren(ctx context.Context, library string, sets []document) error {
 	if len(sets) == 0 {
@@ -84,10 +63,20 @@ func (f Feed) addChildren(ctx context.Context, library string, sets []document) 
 		sets[i].Children, byPID[sets[i].PID] = []document{}, &sets[i]
 	}
 	filter := index.Filter{Library: library, RootPIDs: slices.Collect(maps.Keys(byPID))}
-	return f.Index.EachTitle(ctx, filter, index.Listing, func(child *index.Title) error {
-		if set := byPID[child.RootPID]; set != nil && child.IsPart() && !awaitsCurator(child) {
-			set.Children = append(set.Children, documentOf(child))
+	var mu sync.Mutex
+	err := f.Index.Scan(ctx, index.Scan{Collection: index.Titles, View: index.Listing, Filter: filter, Parallel: true}, func(page []index.Document) error {
+		children := index.Page{Documents: page}.Titles()
+		mu.Lock()
+		defer mu.Unlock()
+		for _, child := range children {
+			if set := byPID[child.RootPID]; set != nil && child.IsPart() && !awaitsCurator(child) {
+				set.Children = append(set.Children, documentOf(child))
+			}
 		}
 		return nil
 	})
+	for _, set := range sets {
+		slices.SortFunc(set.Children, func(a, b document) int { return strings.Compare(a.PID, b.PID) })
+	}
+	return err
 }

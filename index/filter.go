@@ -36,7 +36,13 @@ type Filter struct {
 	// AnyOf holds when one of its filters does. These use only States, NotStates,
 	// Models, NotModels, Licenses and Withdrawn.
 	AnyOf []Filter
+	// Family may be nil.
+	Family *Family
 }
+
+// Family holds for a title that passes Self, and for one whose pid is the
+// root_pid of a title that passes Part. Neither uses Words, PIDs, RootPIDs or Family.
+type Family struct{ Self, Part Filter }
 
 // Search asks for the titles that follow the pid After.
 type Search struct {
@@ -69,7 +75,7 @@ const (
 // IsZero reports whether the filter selects every title.
 func (f Filter) IsZero() bool {
 	return strings.TrimSpace(f.Words) == "" && f.Library == "" && f.Label == "" && f.ReleaseYear == 0 &&
-		f.ChangedFrom.IsZero() && f.ChangedTo.IsZero() && !f.NoParents && !f.Withdrawn &&
+		f.ChangedFrom.IsZero() && f.ChangedTo.IsZero() && !f.NoParents && !f.Withdrawn && f.Family == nil &&
 		len(f.PIDs)+len(f.RootPIDs)+len(f.Models)+len(f.NotModels)+len(f.States)+len(f.NotStates)+len(f.Licenses)+len(f.AnyOf) == 0
 }
 

@@ -53,8 +53,6 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 		func(f *index.Filter) { f.Licenses = subset(someNames).Draw(t, "licenses") },
 		func(f *index.Filter) { f.NotModels = subset(someModels).Draw(t, "not models") },
 		func(f *index.Filter) { f.Withdrawn = true },
-		func(f *index.Filter) { f.PIDs = subset(someRoots).Draw(t, "pids") },
-		func(f *index.Filter) { f.RootPIDs = subset(someRoots).Draw(t, "roots") },
 		func(f *index.Filter) { f.Library = orZero(someNames...).Draw(t, "library") },
 		func(f *index.Filter) { f.Label = orZero(someNames...).Draw(t, "label") },
 		func(f *index.Filter) { f.ReleaseYear = rapid.SampledFrom(someYears).Draw(t, "year") },
@@ -62,6 +60,8 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 		func(f *index.Filter) { f.ChangedTo = instant() },
 		func(f *index.Filter) { f.NoParents = true },
 		func(f *index.Filter) { f.Words = "kniha" },
+		func(f *index.Filter) { f.PIDs = subset(someRoots).Draw(t, "pids") },
+		func(f *index.Filter) { f.RootPIDs = subset(someRoots).Draw(t, "roots") },
 	}
 	for range rapid.IntRange(0, 3).Draw(t, "conditions") {
 		conditions[rapid.IntRange(0, len(conditions)-1).Draw(t, "condition")](&f)
@@ -70,6 +70,12 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 	for i := range f.AnyOf {
 		for range 2 {
 			conditions[rapid.IntRange(0, 5).Draw(t, "condition")](&f.AnyOf[i])
+		}
+	}
+	if rapid.IntRange(0, 2).Draw(t, "family") == 2 {
+		f.Family = new(index.Family)
+		for _, half := range []*index.Filter{&f.Family.Self, &f.Family.Self, &f.Family.Part, &f.Family.Part} {
+			conditions[rapid.IntRange(0, len(conditions)-4).Draw(t, "condition")](half)
 		}
 	}
 	return f
@@ -111,14 +117,18 @@ func facetValues(t *index.Title, facet index.Facet) []string {
 }
 
 func testFilters(t *testing.T, ix index.Index) {
-	// The second round replaces the first, which must leave no trace.
+	// The second round replaces most of the first, which must leave no trace.
+	const kept = 100
 	titles := make([]*index.Title, 300)
 	for round := range 2 {
-		for i := range titles {
+		for i := round * kept; i < len(titles); i++ {
 			titles[i] = rapid.Custom(anyTitle).Example(round*len(titles) + i)
 			titles[i].PID = fmt.Sprintf("uuid:%03d", i*7%len(titles))
+			if i%2 == round { // a root that is stored before, with or after its part, or is the part
+				titles[i].RootPID = fmt.Sprintf("uuid:%03d", i*13%len(titles))
+			}
 		}
-		Put(t, ix, titles[:220]...)
+		Put(t, ix, titles[round*kept:220]...)
 		Put(t, ix, titles[220:]...)
 	}
 	slices.SortFunc(titles, func(a, b *index.Title) int { return strings.Compare(a.PID, b.PID) })
@@ -130,8 +140,12 @@ func testFilters(t *testing.T, ix index.Index) {
 		facet := rapid.SampledFrom([]index.Facet{index.ByState, index.ByLibrary, index.ByLabel, index.ByReleaseYear, index.ByRoot}).Draw(t, "facet")
 		var wantPIDs []string
 		wantTotal, wantCounts := 0, map[string]int{}
+		family, roots := search.Filter.Family, map[string]bool{}
 		for _, title := range titles {
-			if !selects(search.Filter, title) {
+			roots[title.RootPID] = roots[title.RootPID] || family != nil && selects(family.Part, title)
+		}
+		for _, title := range titles {
+			if !selects(search.Filter, title) || family != nil && !selects(family.Self, title) && !roots[title.PID] {
 				continue
 			}
 			if wantTotal++; title.PID > search.After && len(wantPIDs) < search.Limit {

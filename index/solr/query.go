@@ -1,7 +1,9 @@
 package solr
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"slices"
@@ -24,7 +26,7 @@ func (s *Store) search(c index.Collection, params url.Values) request {
 }
 
 // newQuery turns a filter into filter queries. Those that recur are apart, so that Solr caches each.
-func newQuery(f index.Filter) query {
+func (s *Store) newQuery(ctx context.Context, f index.Filter) (query, error) {
 	q := query{url.Values{}}
 	if words := strings.TrimSpace(f.Words); words != "" {
 		q.Add("fq", "{!lucene cache=false}"+wordsClause(words))
@@ -38,7 +40,27 @@ func newQuery(f index.Filter) query {
 	for _, clause := range q.clauses(f) {
 		q.Add("fq", clause)
 	}
-	return q
+	if f.Family != nil {
+		roots, err := s.rootsClause(ctx, q, f.Family.Part)
+		if err != nil {
+			return query{}, err
+		}
+		q.Add("fq", "("+q.allOf(f.Family.Self)+" "+roots+")")
+	}
+	return q, nil
+}
+
+// with returns a copy of the query with more parameters, in pairs of a name and a value.
+func (q query) with(pairs ...string) url.Values {
+	params := maps.Clone(q.Values)
+	for i := 0; i < len(pairs); i += 2 {
+		params[pairs[i]] = append(slices.Clip(params[pairs[i]]), pairs[i+1])
+	}
+	return params
+}
+
+func (q query) allOf(f index.Filter) string {
+	return "(+" + strings.Join(append(q.clauses(f), "*:*"), " +") + ")"
 }
 
 func (q query) clauses(f index.Filter) (clauses []string) {
@@ -64,7 +86,7 @@ func (q query) clauses(f index.Filter) (clauses []string) {
 	add(len(f.AnyOf) > 0, func() string {
 		alternatives := make([]string, len(f.AnyOf))
 		for i, one := range f.AnyOf {
-			alternatives[i] = "(+" + strings.Join(append(q.clauses(one), "*:*"), " +") + ")"
+			alternatives[i] = q.allOf(one)
 		}
 		return "(" + strings.Join(alternatives, " ") + ")"
 	})

@@ -37,6 +37,7 @@ func (r keyRange) clause(field string) string {
 type scanner struct {
 	*Store
 	index.Scan
+	query  query
 	fields string
 	size   int
 	visit  func([]index.Document) error
@@ -48,11 +49,15 @@ func (s *Store) Scan(ctx context.Context, scan index.Scan, visit func([]index.Do
 	if scan.Collection != index.Titles {
 		scan.Filter = index.Filter{}
 	}
-	total, err := s.total(ctx, scan.Collection, scan.Filter)
+	q, err := s.newQuery(ctx, scan.Filter)
+	if err != nil {
+		return err
+	}
+	total, err := s.total(ctx, scan.Collection, q)
 	if err != nil || total == 0 {
 		return err
 	}
-	sc := scanner{s, scan, fieldList(scan.Collection, scan.View), pageSize(scan.Collection, scan.View), visit}
+	sc := scanner{s, scan, q, fieldList(scan.Collection, scan.View), pageSize(scan.Collection, scan.View), visit}
 	if total <= fewPages*sc.size {
 		return sc.read(ctx, keyRange{})
 	}
@@ -102,15 +107,11 @@ func (sc scanner) next(ctx context.Context, after string) (keyRange, error) {
 func (sc scanner) read(ctx context.Context, keys keyRange) error {
 	key := sc.Collection.Key()
 	for sorted := !sc.Parallel; ; sorted = true {
-		q := newQuery(sc.Filter)
-		q.Set("q", "{!lucene cache=false}"+keys.clause(key))
-		q.Set("fl", sc.fields)
-		q.Set("rows", strconv.Itoa(sc.size))
+		params := sc.query.with("q", "{!lucene cache=false}"+keys.clause(key), "fl", sc.fields, "rows", strconv.Itoa(sc.size), "distrib.singlePass", "true")
 		if sorted {
-			q.Set("sort", key+" asc")
+			params.Set("sort", key+" asc")
 		}
-		q.Set("distrib.singlePass", "true")
-		reply, err := sc.call(ctx, sc.search(sc.Collection, q.Values))
+		reply, err := sc.call(ctx, sc.search(sc.Collection, params))
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -14,12 +13,12 @@ import (
 )
 
 // Filters and counts do not use SQL indexes, which step too slowly to count a
-// million titles and make every write touch more pages. They read 16 packed
+// million titles and make every write touch more pages. They read 20 packed
 // bytes for each title: its traits.
 const (
-	traitsSize = 16
+	traitsSize = 20
 	// blockTitles makes four blocks of traits fill one page.
-	blockTitles = 250
+	blockTitles = 200
 	noDate      = math.MinInt64
 )
 
@@ -27,6 +26,7 @@ type traits struct {
 	kind        int // zero where there is no title
 	releaseYear int
 	changed     int64 // state_date in Unix milliseconds, or noDate
+	root        int   // the id of the title that root_pid names; zero if there is none
 }
 
 func traitsAt(block []byte, slot int) traits {
@@ -35,6 +35,7 @@ func traitsAt(block []byte, slot int) traits {
 		kind:        int(binary.LittleEndian.Uint32(packed)),
 		releaseYear: int(int32(binary.LittleEndian.Uint32(packed[4:]))),
 		changed:     int64(binary.LittleEndian.Uint64(packed[8:])),
+		root:        int(binary.LittleEndian.Uint32(packed[16:])),
 	}
 }
 
@@ -43,6 +44,7 @@ func (t traits) putAt(block []byte, slot int) {
 	binary.LittleEndian.PutUint32(packed, uint32(t.kind))
 	binary.LittleEndian.PutUint32(packed[4:], uint32(t.releaseYear))
 	binary.LittleEndian.PutUint64(packed[8:], uint64(t.changed))
+	binary.LittleEndian.PutUint32(packed[16:], uint32(t.root))
 }
 
 // traitFields are those that describe reads, besides the words.
@@ -92,49 +94,4 @@ func readKinds(ctx context.Context, q querier) ([]kind, error) {
 	}
 	var kinds []kind
 	return kinds, json.Unmarshal(list, &kinds)
-}
-
-// traitsWriter changes traits within one transaction, and writes each block once.
-type traitsWriter struct {
-	tx     *sql.Tx
-	kinds  map[string]int
-	blocks map[int][]byte
-}
-
-func (w *traitsWriter) set(ctx context.Context, id int, title *titleRow) error {
-	kindID, err := w.kindID(ctx, title.kind)
-	if err != nil {
-		return err
-	}
-	block := w.blocks[id/blockTitles]
-	if block == nil {
-		block = make([]byte, blockTitles*traitsSize)
-		var stored sql.RawBytes
-		err := eachRow(ctx, w.tx, `SELECT packed FROM traits WHERE block = ?`, []any{id / blockTitles}, []any{&stored}, func() { copy(block, stored) })
-		if err != nil {
-			return err
-		}
-		w.blocks[id/blockTitles] = block
-	}
-	traits{kindID, title.releaseYear, title.changed}.putAt(block, id%blockTitles)
-	return nil
-}
-
-func (w *traitsWriter) kindID(ctx context.Context, kind string) (id int, err error) {
-	id = w.kinds[kind]
-	for _, query := range []string{`SELECT id FROM kinds WHERE kind = ?`, `INSERT INTO kinds (kind) VALUES (?) RETURNING id`} {
-		if id == 0 && err == nil {
-			err = eachRow(ctx, w.tx, query, []any{kind}, []any{&id}, func() { w.kinds[kind] = id })
-		}
-	}
-	return id, err
-}
-
-func (w *traitsWriter) flush(run statements) error {
-	for number, block := range w.blocks {
-		if err := run.exec(`REPLACE INTO traits VALUES (?, ?)`, number, block); err != nil {
-			return err
-		}
-	}
-	return nil
 }

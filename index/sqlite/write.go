@@ -39,6 +39,9 @@ func (s *Store) Write(ctx context.Context, c index.Collection, writes []index.Wr
 				return err
 			}
 		}
+		if err := b.traits.linkRoots(ctx, before); err != nil {
+			return err
+		}
 		return b.finish()
 	})
 	if err != nil {
@@ -66,7 +69,7 @@ type wordChange struct {
 func beginBatch(ctx context.Context, tx *sql.Tx, c index.Collection, keys []string) (b *batch, err error) {
 	b = &batch{
 		statements: newStatements(tx), collection: c, stored: map[string]row{},
-		traits: traitsWriter{tx, map[string]int{}, map[int][]byte{}},
+		traits: traitsWriter{tx: tx, kinds: map[string]int{}, blocks: map[int][]byte{}},
 	}
 	if b.lastID, err = lastID(ctx, tx); err != nil {
 		return nil, err
@@ -114,7 +117,7 @@ func (b *batch) insertTitle(ctx context.Context, ch change, r row) error {
 		return err
 	}
 	b.words = append(b.words, wordChange{id: r.id, after: ch.title.words})
-	return b.traits.set(ctx, r.id, ch.title)
+	return b.traits.set(ctx, r.id, ch.Key, ch.title)
 }
 
 func (b *batch) updateTitle(ctx context.Context, ch change, before, r row) error {
@@ -131,7 +134,7 @@ func (b *batch) updateTitle(ctx context.Context, ch change, before, r row) error
 			b.words = append(b.words, wordChange{r.id, was, ch.title.words})
 		}
 	}
-	return b.traits.set(ctx, r.id, ch.title)
+	return b.traits.set(ctx, r.id, ch.Key, ch.title)
 }
 
 // finish writes the words last and in order of id: the word index starts a new

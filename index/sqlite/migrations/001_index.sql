@@ -29,7 +29,7 @@ CREATE TABLE kinds (
     kind TEXT NOT NULL UNIQUE
 );
 
--- The kind, release year and state date of 250 consecutive titles, packed.
+-- The kind, release year, state date and root of 200 consecutive titles, packed.
 CREATE TABLE traits (
     block  INTEGER PRIMARY KEY,
     packed BLOB NOT NULL
