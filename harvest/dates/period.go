@@ -1,0 +1,101 @@
+package dates
+
+// century returns the century that the number at i names, or zero.
+func (ts tokens) century(i int) int {
+	t := ts.at(i)
+	if t.kind != number || t.value < 1 || t.value > 21 {
+		return 0
+	}
+	follows := centuryWords.startsAt(ts, ts.skip(i+1, 1, ".", "th", "]", "?"))
+	leads := t.roman && ts.at(ts.skip(i-1, -1, ".")).is("saec", "saeculum", "saeculo", "s")
+	if follows || leads {
+		return t.value
+	}
+	if link := ts.skip(i-1, -1, "."); t.roman && ts.at(link).is("-", "/") && ts.at(link-1).roman && ts.century(link-1) > 0 {
+		return t.value // saec. XV-XVI
+	}
+	return 0
+}
+
+// endOfCentury returns the last year of the century at i, or of the part of it
+// that the words before it name.
+func (ts tokens) endOfCentury(i int) int {
+	start := (ts[i].value - 1) * 100
+	part := ts.skip(i-1, -1, ".", "of", "the", "des", "-")
+	nth := ordinal(ts.at(ts.skip(part-1, -1, ".", "st", "nd", "rd")))
+	switch text := ts.at(part).text; {
+	case earlyWords.startsAt(ts, part):
+		return start + 50
+	case decadeWords.startsAt(ts, part) && nth%10 == 0 && nth > 0 && nth < 100:
+		return start + nth + 9
+	case nth > 0 && shares(text) > nth:
+		return start + (100*nth+shares(text)-1)/shares(text)
+	}
+	return start + 100
+}
+
+// shares is how many of the named parts make a century.
+func shares(part string) int {
+	for parts, stems := range [][]string{2: {"pol*", "half*"}, 3: {"tret*", "drittel", "third"}, 4: {"ctvrt*", "stvrt*", "viertel", "quarter"}} {
+		for _, stem := range stems {
+			if matches(part, stem) {
+				return parts
+			}
+		}
+	}
+	return 0
+}
+
+func ordinal(t token) int {
+	if t.kind == number {
+		return t.value
+	}
+	for nth, stems := range [][]string{1: {"prv*", "erst*", "first"}, 2: {"druh*", "zweit*", "second"}, 3: {"treti", "tretia", "dritte*", "third"}} {
+		for _, stem := range stems {
+			if matches(t.text, stem) {
+				return nth
+			}
+		}
+	}
+	return 0
+}
+
+// completed returns the year that a shortened one stands for after the year
+// from: 25 after 1920, 00 after 1999. It returns no year for a likely month.
+func completed(from int, short token) token {
+	unit := 10
+	for range short.digits() - 1 {
+		unit *= 10
+	}
+	full := token{kind: year, value: from - from%unit + short.value}
+	century := from / 100
+	switch {
+	case unit == 1000 && short.value >= from/10 && short.value <= lastYear/10:
+		return withNines(short.text) // 1920-193
+	case full.value >= from:
+	case unit == 100 && !short.roman && (short.value == century || short.value == century+1):
+		return withNines(short.text) // 1861-18
+	case short.value >= 1 && short.value <= 12 && full.value+unit-from > unit/5:
+		return token{} // 1925-05
+	default:
+		full.value += unit
+	}
+	if full.value > lastYear {
+		return token{}
+	}
+	return full
+}
+
+// fromOtherEra returns the last common year that overlaps a Jewish or Byzantine one, or zero.
+func fromOtherEra(value int) int {
+	switch {
+	case value >= 5200 && value <= 5860:
+		return value - 3760
+	case value >= 6900 && value <= 7500:
+		return value - 5508
+	}
+	return 0
+}
+
+// fromHijri returns the last common year that overlaps an Islamic one.
+func fromHijri(value int) int { return (value*970224 + 622_547_000) / 1_000_000 }

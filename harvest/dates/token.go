@@ -1,0 +1,162 @@
+// Package dates reads the dates that cataloguers write: when a book was issued,
+// and when a person lived. An early year opens a protected book, so a doubtful
+// text gives the later year or none.
+package dates
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// The years that a number may be taken for.
+	firstYear, lastYear = 1000, 2100
+	// maxText is the length, in bytes, past which a text is not a date.
+	maxText = 1000
+)
+
+type kind int
+
+const (
+	nothing kind = iota // what lies beyond either end of the text
+	year
+	number
+	word
+	sign
+)
+
+type token struct {
+	kind kind
+	// text is in lower case, with no diacritics.
+	text  string
+	value int
+	// unknown counts the digits of a year that were not given, and are nines in value.
+	unknown int
+	roman   bool
+	upper   bool
+	// spaced says that white space comes before the token.
+	spaced bool
+}
+
+func (t token) is(texts ...string) bool { return slices.Contains(texts, t.text) }
+
+// digits is how many digits a number stands for.
+func (t token) digits() int {
+	if t.roman {
+		return len(strconv.Itoa(t.value))
+	}
+	return len(t.text)
+}
+
+type tokens []token
+
+func (ts tokens) at(i int) token {
+	if i < 0 || i >= len(ts) {
+		return token{}
+	}
+	return ts[i]
+}
+
+// skip returns the first position from i, going by step, whose token is none of texts.
+func (ts tokens) skip(i, step int, texts ...string) int {
+	for ts.at(i).is(texts...) {
+		i += step
+	}
+	return i
+}
+
+var (
+	// isoDay is a whole day, perhaps with a time, whose first group is the year.
+	isoDay = regexp.MustCompile(`\b([12]\d{3})(?:[-/.](?:0?[1-9]|1[0-2])[-/.](?:[12]\d|3[01]|0?[1-9])|(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(?:[T ]\d\d:?\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d\b)?|\b)`)
+	// vagueYear is a year with marks in place of digits. Its first group is the year.
+	vagueYear = regexp.MustCompile(`^(?i)(?:((?:1\d|20)\d[-?ux^_*#])(?:\D|$|\d{4})|((?:1\d|20)\d\.)[.\]?]|((?:1\d|20)(?:[-?ux^_*#]{2}|\.\.|[?ux]\d))|([12][-?ux^_*#]{3})|((?:1[4-9]|20)-)\])`)
+	// Old printers set 1000 and 500 with a reversed C.
+	apostrophus = strings.NewReplacer("CIƆ", "M", "IƆ", "D", "CIↃ", "M", "IↃ", "D", "ↀ", "M")
+)
+
+// tokenize splits text. With vague, 194- and its like are years.
+func tokenize(text string, vague bool) tokens {
+	text = isoDay.ReplaceAllString(plain(text), "$1")
+	var ts tokens
+	for {
+		rest := strings.TrimLeftFunc(text, unicode.IsSpace)
+		if rest == "" {
+			return withRomanNumerals(ts)
+		}
+		t, size := firstToken(rest, vague)
+		t.spaced = len(rest) < len(text)
+		ts, text = append(ts, t), rest[size:]
+	}
+}
+
+// plain drops diacritics and invisible characters, and makes every dash a hyphen.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r <= unicode.MaxASCII:
+			return r
+		case unicode.In(r, unicode.Mn, unicode.Cf) && r != '\u00ad':
+			return -1
+		case unicode.Is(unicode.Dash, r) || r == '\u00ad':
+			return '-'
+		}
+		return r
+	}, norm.NFKD.String(apostrophus.Replace(text)))
+}
+
+func firstToken(text string, vague bool) (t token, size int) {
+	if size = prefixLength(text, isDigit); size > 0 {
+		if vague && size < 4 {
+			if groups := vagueYear.FindStringSubmatch(text); groups != nil {
+				written := strings.Join(groups[1:], "")
+				return withNines(written), len(written)
+			}
+		}
+		t = token{kind: number, text: text[:size]}
+		t.value, _ = strconv.Atoi(t.text[:min(size, 9)])
+		if size == 4 && t.value >= firstYear && t.value <= lastYear {
+			t.kind = year
+		}
+		return t, size
+	}
+	if size = prefixLength(text, unicode.IsLetter); size > 0 {
+		return token{kind: word, text: strings.ToLower(text[:size]), upper: strings.ToUpper(text[:size]) == text[:size]}, size
+	}
+	if size = prefixLength(text, func(r rune) bool { return r == '.' }); size > 1 {
+		return token{kind: sign, text: ".."}, size
+	}
+	size = len(text)
+	for i := range text {
+		if i > 0 {
+			size = i
+			break
+		}
+	}
+	return token{kind: sign, text: text[:size]}, size
+}
+
+// withNines reads the start of a year, with nines for all that is not a digit.
+func withNines(written string) token {
+	t := token{kind: year, text: written}
+	for i := range 4 {
+		digit := 9
+		if i < len(written) && isDigit(rune(written[i])) {
+			digit = int(written[i] - '0')
+		} else {
+			t.unknown++
+		}
+		t.value = t.value*10 + digit
+	}
+	return t
+}
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }
+
+func prefixLength(text string, in func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text, in))
+}
