@@ -116,11 +116,23 @@ func (b *browser) curate() {
 	b.press("#save")
 	b.await(".verdict", "may be open since")
 	b.do(typeIn("#state", "Blocked"), typeIn("#reason", "A court order"))
+	b.do(chromedp.Evaluate[chromedp.Void](`fetch("/console/signout", {method: "POST"}).then(() => {})`, chromedp.EvalAwaitPromise))
 	b.press("#decide")
+	b.await("main", "what you typed is not lost")
+	b.signInElsewhere()
+	b.do(chromedp.Reload())
 	b.await("#history", "A court order")
 	if got := indextest.Get(b.t, b.updater.Index, "uuid:next"); !got.IsAnonymous || got.State != index.ControlledBlocked {
 		b.t.Errorf("stored: %+v", got)
 	}
+}
+
+func (b *browser) signInElsewhere() {
+	ctx, closeTab := chromedp.NewContext(b.ctx)
+	defer closeTab()
+	tab := &browser{b.site, ctx}
+	tab.open("/console/signin")
+	tab.follow(typeIn("#password", password+"\r"))
 }
 
 func (b *browser) runAJob() {
@@ -143,8 +155,7 @@ func (b *browser) runAJob() {
 	b.await("#log", "first")
 	must(b.t, os.WriteFile(gate, nil, 0o600))
 	b.await("#log", markup)
-	// The page renews the button every second, so it is found and pressed in one step.
-	b.follow(chromedp.Evaluate[chromedp.Void](`document.getElementById("cancel").click()`))
+	b.press("#cancel")
 	b.await("h1", "Cancelled")
 	if execution, err := b.Jobs.Execution(b.t.Context(), 1); err != nil || execution.Status != scheduler.Cancelled {
 		b.t.Errorf("got %+v, %v", execution, err)

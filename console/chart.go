@@ -33,7 +33,7 @@ func chartOf(forecast report.Forecast) []column {
 }
 
 // percent rounds up, so that a bar of one title can be seen.
-func percent(count, largest int) float64 { return math.Ceil(100 * float64(count) / float64(largest)) }
+func percent(count, whole int) float64 { return math.Ceil(100 * float64(count) / float64(whole)) }
 
 // Rest is the room above the bar.
 func (c column) Rest() float64 { return 100 - c.Percent }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"golang.org/x/sync/semaphore"
 
 	"volno/scheduler"
 	"volno/scheduler/account"
@@ -40,11 +41,12 @@ type console struct {
 	Options
 	english, czech *language
 	assets         assets
+	downloads      *semaphore.Weighted
 }
 
 // New returns the pages. They check the sign-in and the roles themselves.
 func New(options Options) (http.Handler, error) {
-	c := &console{Options: options}
+	c := &console{Options: options, downloads: semaphore.NewWeighted(maxDownloads)}
 	var err error
 	if c.assets, err = loadAssets(); err != nil {
 		return nil, err

@@ -7,11 +7,22 @@ import (
 	"time"
 
 	"volno/internal/sheet"
+	"volno/scheduler/account"
 	"volno/updater"
 )
 
+// maxDownloads leaves the index and the disk room for everything else.
+const maxDownloads = 4
+
+var errManyDownloads = &account.Denial{Status: http.StatusTooManyRequests, Message: "too many downloads are running: try again in a minute"}
+
 // download sends what write makes as a file, in the format that the path ends in.
 func (c *console) download(r *request, name string, write func(*updater.Updater, io.Writer, sheet.Format) error) error {
+	if !c.downloads.TryAcquire(1) {
+		r.w.Header().Set("Retry-After", "60")
+		return errManyDownloads
+	}
+	defer c.downloads.Release(1)
 	u, err := c.Updater(r.Context())
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package console
 
 import (
 	"fmt"
+	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -57,13 +58,13 @@ func (l *language) taskDate(stored string) string {
 func (l *language) overdue(stored string) bool { return stored < l.now().Format(task.DateLayout) }
 
 func (l *language) duration(seconds int) string {
-	switch {
-	case seconds < 60:
-		return fmt.Sprintf("%d\u00a0s", seconds)
-	case seconds < 3600:
-		return fmt.Sprintf("%d\u00a0min %d\u00a0s", seconds/60, seconds%60)
+	var parts []string
+	for i, n := range []int{seconds / 3600, seconds % 3600 / 60, seconds % 60} {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d\u00a0%s", n, []string{"h", "min", "s"}[i]))
+		}
 	}
-	return fmt.Sprintf("%d\u00a0h %d\u00a0min", seconds/3600, seconds%3600/60)
+	return strings.Join(parts, " ")
 }
 
 func (l *language) took(e *scheduler.Execution) string {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/message"
 
 	"volno/report"
+	"volno/workflow"
 )
 
 // language holds the templates and the words of one language. Texts are written
@@ -22,6 +23,7 @@ type language struct {
 	code      report.Language
 	texts     map[string]string
 	messages  []messagePattern
+	reasons   *strings.Replacer
 	numbers   *message.Printer
 	now       func() time.Time
 	templates *template.Template
@@ -33,6 +35,8 @@ type catalogue struct {
 	Texts map[string]string `json:"texts"`
 	// Messages come from other packages, ready made; each %s stands for any text.
 	Messages map[string]string `json:"messages"`
+	// Reasons are the phrases of which the rules make a stored reason.
+	Reasons map[string]string `json:"reasons"`
 }
 
 type messagePattern struct {
@@ -58,19 +62,28 @@ func loadLanguages(now func() time.Time, assets assets) (english, czech *languag
 
 func newLanguage(code report.Language, words catalogue, now func() time.Time, assets assets) (l *language, err error) {
 	l = &language{code: code, texts: words.Texts, numbers: message.NewPrinter(tags.Make(string(code))), now: now}
-	// The longest pattern is the most exact, so it is tried first.
-	for _, english := range slices.SortedFunc(maps.Keys(words.Messages), func(a, b string) int { return len(b) - len(a) }) {
+	var phrases []string
+	for _, english := range longestFirst(words.Reasons) {
+		phrases = append(phrases, english, words.Reasons[english])
+	}
+	l.reasons = strings.NewReplacer(phrases...)
+	for _, english := range longestFirst(words.Messages) {
 		pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(english), "%s", "(.+?)") + "$"
 		l.messages = append(l.messages, messagePattern{regexp.MustCompile(pattern), words.Messages[english]})
 	}
 	l.templates, err = template.New("").Funcs(template.FuncMap{
-		"t": l.t, "message": l.message, "asset": assets.address, "join": strings.Join, "titleLink": titleLink,
+		"t": l.t, "message": l.message, "asset": assets.address, "join": strings.Join, "split": strings.Split, "titleLink": titleLink,
 		"number": l.number, "moment": l.moment, "exactly": l.exactly, "duration": l.duration, "taskDate": l.taskDate, "overdue": l.overdue,
 		"took": l.took, "state": l.state, "tone": toneOf, "rule": l.rule, "group": l.group, "role": l.role,
 		"status": l.executionStatus, "trigger": l.trigger, "overlap": l.overlap, "misfire": l.misfire, "builtin": l.builtin,
 		"hint": withHint, "as": withType, "required": required, "code": asCode, "among": among, "completing": completing,
 	}).ParseFS(files, "templates/*.html")
 	return l, err
+}
+
+// longestFirst orders what is to be matched, since the longest match is the most exact.
+func longestFirst(translations map[string]string) []string {
+	return slices.SortedFunc(maps.Keys(translations), func(a, b string) int { return len(b) - len(a) })
 }
 
 // t translates one of the console's texts. A test finds each call, so the text must be a literal.
@@ -99,4 +112,12 @@ func (l *language) message(text any) string {
 // sentence is a message with a capital and a full stop.
 func (l *language) sentence(english string) string {
 	return capital(strings.TrimSuffix(l.message(english), ".")) + "."
+}
+
+// reason translates what the rules wrote into a history. A curator's words stay as they are.
+func (l *language) reason(user, text string) string {
+	if user != workflow.UpdaterUser && user != workflow.ImporterUser {
+		return text
+	}
+	return l.reasons.Replace(text)
 }

@@ -40,7 +40,7 @@ func TestEveryTextIsTranslated(t *testing.T) {
 		t.Fatal(err)
 	}
 	used := map[string]bool{}
-	for pattern, call := range map[string]string{"*.go": `\b[lr]\.t\(`, "templates/*": `[({|] ?t `} {
+	for pattern, call := range map[string]string{"*.go": `\b[lr]\.t\(`, "templates/*": `([({|] ?|"marked" )t `} {
 		for name, source := range readAll(t, pattern) {
 			for _, at := range regexp.MustCompile(call).FindAllStringIndex(source, -1) {
 				literal, err := strconv.QuotedPrefix(source[at[1]:])

@@ -35,8 +35,8 @@ type Harvest struct {
 type FailedRecord struct{ PID, Cause string }
 
 type overviewPage struct {
-	// Problems name the parts that are missing from the page.
-	Problems []string
+	// Problem says that a part of the page is missing.
+	Problem string
 
 	Counted                      bool
 	Total, Open, Waiting, Closed int
@@ -61,7 +61,7 @@ func (c *console) overview(r *request) error {
 	page.Upcoming, jobsErr = c.Jobs.Upcoming(r.Context(), overviewRows)
 	page.Due, tasksErr = c.Tasks.Due(r.Context())
 	if err := errors.Join(c.countStates(r.Context(), &page), c.addForecast(&page), harvestErr, jobsErr, tasksErr); err != nil {
-		page.Problems = []string{r.t("A part of this page is missing."), c.fault(r, err)}
+		page.Problem = r.t("A part of this page is missing.") + " " + c.fault(r, err)
 	}
 	page.Due = page.Due[:min(len(page.Due), overviewRows)]
 	return r.show("overview", "overview", r.t("Overview"), page)
@@ -78,15 +78,15 @@ func (c *console) countStates(ctx context.Context, page *overviewPage) error {
 	if err != nil {
 		return err
 	}
-	byTone, largest := map[tone]int{}, 0
+	byTone := map[tone]int{}
 	for state, count := range counts {
 		page.States = append(page.States, stateCount{State: index.State(state), Count: count})
-		page.Total, largest = page.Total+count, max(largest, count)
+		page.Total += count
 		byTone[toneOf(index.State(state))] += count
 	}
 	slices.SortFunc(page.States, func(a, b stateCount) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.State, b.State)) })
 	for i, row := range page.States {
-		page.States[i].Percent = percent(row.Count, largest)
+		page.States[i].Percent = percent(row.Count, page.Total)
 	}
 	page.Counted, page.Open, page.Waiting, page.Closed = true, byTone[toneOpen], byTone[toneWaiting], byTone[toneClosed]
 	return nil

@@ -114,7 +114,7 @@ func TestCzech(t *testing.T) {
 	s.stock()
 	v := s.visitAs(account.Admin)
 	v.language = "de, cs-CZ;q=0.8, en;q=0.5"
-	v.get("/console/title?pid=uuid:confirm").shows(200, `<html lang="cs"`, "Čeká na kurátora", "Podle katalogu")
+	v.get("/console/title?pid=uuid:confirm").shows(200, `<html lang="cs"`, "Čeká na kurátora", "Podle katalogu", "dost staré na rešerši; odhad podle stáří, rok uvolnění").lacks("issued", "release year")
 	v.post("/console/jobs/preview", url.Values{"when": {"cron"}, "cronExpression": {"0 25 * * *"}}).shows(200, "Hodina: 25 je více než")
 	v.post("/console/tasks", url.Values{"title": {"x"}, "repeat": {"m 30 2"}}).shows(400, "žádný z těch měsíců nemá 30. den")
 	v.post("/console/preferences", url.Values{"language": {"en"}, "next": {"/console/tasks"}}).shows(200, `<html lang="en"`, "Add a task")

@@ -65,6 +65,11 @@ func (c *console) refuse(w http.ResponseWriter, r *http.Request, status int, mes
 		if status != http.StatusUnauthorized {
 			return &account.Denial{Status: status, Message: message}
 		}
+		if r.Method == http.MethodPost && len(r.PostForm) > 0 {
+			// A redirect would throw away what was typed.
+			r.status = status
+			return r.show("", "expired", r.t("Your sign-in has expired"), nil)
+		}
 		if next := r.here(); next != "/" {
 			return r.done("", withQuery(signInPath, "next", next))
 		}

@@ -53,6 +53,7 @@ func (c *console) showTitle(r *request, u *updater.Updater, typed *form, conflic
 	if err != nil {
 		return err
 	}
+	explanation.StateReason = r.reason(t.StateUser, t.StateReason)
 	page := titlePage{
 		Title: t, Explanation: explanation, Words: explanation.Words(r.code), History: r.changes(t),
 		Contracts: slices.Compact(slices.Sorted(slices.Values(slices.Concat(explanation.Contracts, t.Contracts)))),
@@ -89,6 +90,7 @@ func (l *language) changes(t *index.Title) []change {
 		if at, err := time.Parse(time.RFC3339, when); err == nil {
 			when = l.moment(at)
 		}
+		entry.Reason = l.reason(entry.User, entry.Reason)
 		changes = append(changes, change{entry, when})
 	}
 	return changes

@@ -49,6 +49,15 @@ function previewWhileTyping(section) {
   });
 }
 
+// Asks before research that was typed into one form is lost by a link, or by sending another.
+function guardTyping(form) {
+  let unsaved = false;
+  form.addEventListener("input", () => (unsaved = true));
+  form.addEventListener("submit", () => (unsaved = false));
+  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+}
+
+for (const form of document.querySelectorAll("[data-precious]")) guardTyping(form);
 for (const log of document.querySelectorAll("[data-follow]")) log.scrollTop = log.scrollHeight;
 for (const section of document.querySelectorAll("[data-preview]")) previewWhileTyping(section);
 for (const warning of document.querySelectorAll("[data-shown-by-typing-in]")) {

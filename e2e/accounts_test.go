@@ -1,0 +1,66 @@
+package e2e
+
+import (
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"os"
+	"strings"
+	"testing"
+
+	"volno/internal/volnotest"
+)
+
+func TestAccountsFromTheCommandLineToTheConsole(t *testing.T) {
+	home := volnotest.NewHome(t, "VOLNO_SCHEDULER_LISTEN=127.0.0.1:0")
+	scheduler := home.Start("scheduler")
+	base := scheduler.URL("scheduler.listen")
+	jar, _ := cookiejar.New(nil)
+	expect := func(method, path, body string, status int, text string) {
+		t.Helper()
+		request, _ := http.NewRequest(method, base+path, strings.NewReader(body))
+		response, err := (&http.Client{Jar: jar}).Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		if reply, _ := io.ReadAll(response.Body); response.StatusCode != status || !strings.Contains(string(reply), text) {
+			t.Errorf("%s %s: got %d %s, want %d with %q", method, path, response.StatusCode, reply, status, text)
+		}
+	}
+	user := func(input, want string, args ...string) {
+		t.Helper()
+		command := home.Command(append([]string{"user"}, args...)...)
+		command.Stdin = strings.NewReader(input)
+		if output, _ := command.CombinedOutput(); !strings.Contains(string(output), want) {
+			t.Errorf("user %v: got %s, want %q", args, output, want)
+		}
+	}
+
+	made, err := os.ReadFile(home.Path("admin-password"))
+	password := strings.TrimSpace(string(made))
+	if err != nil || !strings.Contains(scheduler.Log(), "admin-password") || strings.Contains(scheduler.Log(), password) {
+		t.Fatalf("the log must name the password's file and nothing more (%v):\n%s", err, scheduler.Log())
+	}
+	expect("GET", "/", "", 200, `id="sign-in"`)
+	expect("GET", "/console/static/base.css", "", 200, "color-scheme")
+	expect("POST", "/api/signin", `{"password":"`+password+`"}`, 200, "token")
+	expect("GET", "/console/jobs/1", "", 200, "Built-in job")
+
+	user("short\n", "8 to 1024", "add", "jana")
+	user("", "standard input", "add", "jana")
+	user("a long password\r\n", "Added jana as curator", "add", "jana", "--role", "Curator")
+	user("", `"role": "curator"`, "list", "--json")
+	expect("POST", "/api/signin", `{"username":"jana","password":"a long password"}`, 200, "token")
+	expect("POST", "/api/task", `{"title":"Call the heirs"}`, 200, `{"id":"1"}`)
+	expect("GET", "/", "", 200, "Call the heirs")
+	expect("POST", "/jobs", `{"name":"n","command":"true"}`, 403, "only an admin")
+
+	user("", "now viewer", "role", "jana", "viewer")
+	expect("POST", "/api/task/done?id=1", "", 403, "only a curator")
+	user("another password", "Changed", "passwd", "jana")
+	expect("GET", "/api/tasks", "", 401, "sign in")
+	user("", "Removed jana", "remove", "jana")
+	user("", "no account", "remove", "jana")
+	user("", "cannot be removed", "remove", "admin")
+}
