@@ -3,15 +3,14 @@ package admin
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
-	"volno/scheduler/database"
 	"volno/scheduler/xxl"
 )
 
@@ -71,18 +70,13 @@ func (a *Admin) storeResults(ctx context.Context, app *app, callbacks ...xxl.Cal
 
 // collectResults finds the results that reached another scheduler, in one query for all who wait.
 func (a *Admin) collectResults(ctx context.Context) error {
-	var list []byte
-	for _, id := range a.waiters.ids() {
-		list = strconv.AppendInt(append(list, ','), id, 10)
-	}
-	if list == nil {
+	ids := a.waiters.ids()
+	if len(ids) == 0 {
 		return nil
 	}
-	among := "IN (SELECT value FROM json_each('[' || $1 || ']'))"
-	if a.db.Dialect == database.Postgres {
-		among = "= ANY (CAST(string_to_array($1, ',') AS BIGINT[]))"
-	}
-	rows, err := a.db.Read.QueryContext(ctx, "SELECT log_id, code, message FROM xxl_runs WHERE log_id "+among+" AND code IS NOT NULL", string(list[1:]))
+	list, _ := json.Marshal(ids) // numbers always encode
+	rows, err := a.db.Read.QueryContext(ctx,
+		"SELECT log_id, code, message FROM xxl_runs WHERE code IS NOT NULL AND "+a.db.IsAmong("log_id", "$1"), string(list))
 	if err != nil {
 		return err
 	}
