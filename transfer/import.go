@@ -94,8 +94,9 @@ func (im *importer) check(ctx context.Context, lines []line, s *Summary) error {
 	var keys []string
 	var numbers []int
 	var hashes []uint64
+	c := checker{collection: im.collection}
 	for _, l := range lines {
-		if key, err := l.check(im.collection); err != nil {
+		if key, err := c.check(l.text); err != nil {
 			s.fault(l.number, "%v", err)
 		} else {
 			keys, numbers, hashes = append(keys, key), append(numbers, l.number), append(hashes, maphash.String(im.seed, key))

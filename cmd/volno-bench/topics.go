@@ -4,6 +4,7 @@ import (
 	"volno/internal/bench"
 	"volno/internal/bench/console"
 	"volno/internal/bench/jobs"
+	"volno/internal/bench/tools"
 	"volno/internal/bench/update"
 	"volno/internal/bench/xxl"
 )
@@ -12,6 +13,7 @@ func topics() []bench.Topic {
 	return []bench.Topic{
 		update.Topic(),
 		console.Topic(),
+		tools.Topic(),
 		jobs.Topic(),
 		xxl.Topic(),
 	}

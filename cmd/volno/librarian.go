@@ -1,17 +1,16 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"log/slog"
 	"strings"
 
 	"github.com/spf13/cobra"
 )
 
 func librarianCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newForecastCommand(a), newImportCommand(a), newExportCommand(a)}
+	return []*cobra.Command{
+		newExplainCommand(a), newForecastCommand(a), newImportCommand(a), newExportCommand(a), newLastAuthorCommand(a),
+	}
 }
 
 // newParentCommand returns a tool that fails unless one of its subcommands is named.
@@ -35,8 +34,4 @@ func oneArgument(what string) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-func (a *app) lastAuthorWork(context.Context, *slog.Logger) (any, error) {
-	return nil, errors.ErrUnsupported
 }

@@ -2,7 +2,6 @@ package lastauthor
 
 import (
 	"hash/maphash"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,8 +15,8 @@ type directory struct {
 	seed   maphash.Seed
 	byName map[string]*wantedName
 	// near holds each name under its spellings, and dated each search under its words with its years.
-	near  map[uint64][]*wantedName
-	dated map[uint64][]*search
+	near  keyed[*wantedName]
+	dated keyed[*search]
 	// offers counts the authors so far, so that none meets a search twice.
 	offers int
 	keys   []uint64
@@ -25,7 +24,6 @@ type directory struct {
 
 type wantedName struct {
 	name     name
-	letters  letterSet
 	searches []*search
 	offered  int
 }
@@ -39,10 +37,7 @@ type search struct {
 }
 
 func newDirectory() *directory {
-	return &directory{
-		seed: maphash.MakeSeed(), byName: map[string]*wantedName{},
-		near: map[uint64][]*wantedName{}, dated: map[uint64][]*search{},
-	}
+	return &directory{seed: maphash.MakeSeed(), byName: map[string]*wantedName{}}
 }
 
 // want adds a mention, before any author is offered.
@@ -50,18 +45,14 @@ func (d *directory) want(m mention) {
 	n := nameOf(m.full(), "", "")
 	wanted := d.byName[strings.Join(n, " ")]
 	if wanted == nil {
-		wanted = &wantedName{name: n, letters: lettersOf(n)}
+		wanted = &wantedName{name: n}
 		d.byName[strings.Join(n, " ")] = wanted
-		for _, key := range d.spellings(n) {
-			d.near[key] = append(d.near[key], wanted)
-		}
+		d.near.add(wanted, d.spellings(n), lettersOf(n))
 	}
 	if wanted.searchFor(m.life) == nil {
 		s := &search{wantedName: wanted, life: m.life}
 		wanted.searches = append(wanted.searches, s)
-		for _, key := range d.datedWords(n, m.life) {
-			d.dated[key] = append(d.dated[key], s)
-		}
+		d.dated.add(s, d.datedWords(n, m.life), lettersOf(n))
 	}
 }
 
@@ -92,25 +83,23 @@ func (d *directory) offer(author *index.Author) {
 			}
 		}
 	}
-	for _, key := range d.spellings(n) {
-		for _, wanted := range d.near[key] {
-			if wanted.offered != d.offers {
-				wanted.offered = d.offers
-				for _, s := range wanted.searches {
-					try(s)
-				}
-			}
-		}
-	}
-	letters, allowed := lettersOf(n), int(float64(n.length())*(1-minSimilarity)/minSimilarity)
-	for _, key := range d.datedWords(n, life) {
-		for _, s := range d.dated[key] {
-			if s.letters.leastEdits(letters) <= allowed {
+	letters := lettersOf(n)
+	for wanted := range d.near.find(d.spellings(n), letters, 1) {
+		if wanted.offered != d.offers {
+			wanted.offered = d.offers
+			for _, s := range wanted.searches {
 				try(s)
 			}
 		}
 	}
+	mostEdits := int(float64(n.length()) * (1 - minSimilarity) / minSimilarity)
+	for s := range d.dated.find(d.datedWords(n, life), letters, mostEdits) {
+		try(s)
+	}
 }
+
+// close frees what only offer needs.
+func (d *directory) close() { d.near, d.dated = keyed[*wantedName]{}, keyed[*search]{} }
 
 // spellings returns a key for the name, and one for each way to drop a letter
 // from it. Names within one typo share a key, and a sum forgets the words' order.
@@ -132,30 +121,18 @@ func (d *directory) spellings(n name) []uint64 {
 }
 
 func (d *directory) datedWords(n name, life Life) []uint64 {
+	type datedWord struct {
+		word         string
+		birth, death int
+	}
 	d.keys = d.keys[:0]
 	for _, word := range n {
 		if life.Birth != 0 {
-			d.keys = append(d.keys, maphash.String(d.seed, word)+uint64(2*life.Birth))
+			d.keys = append(d.keys, maphash.Comparable(d.seed, datedWord{word, life.Birth, 0}))
 		}
 		if life.Death != 0 {
-			d.keys = append(d.keys, maphash.String(d.seed, word)+uint64(2*life.Death+1))
+			d.keys = append(d.keys, maphash.Comparable(d.seed, datedWord{word, 0, life.Death}))
 		}
 	}
 	return d.keys
-}
-
-// letterSet rules out most pairs of names at almost no cost.
-type letterSet uint32
-
-func lettersOf(n name) (set letterSet) {
-	for _, word := range n {
-		for _, letter := range word {
-			set |= 1 << (letter % 32)
-		}
-	}
-	return set
-}
-
-func (s letterSet) leastEdits(other letterSet) int {
-	return max(bits.OnesCount32(uint32(s&^other)), bits.OnesCount32(uint32(other&^s)))
 }

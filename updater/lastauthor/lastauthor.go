@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 
 	"volno/index"
 	"volno/internal/progress"
@@ -46,6 +47,8 @@ type run struct {
 	// readings holds each cell that could be read.
 	readings map[string]reading
 	reader   cellReader
+
+	mu sync.Mutex
 	// added holds the ids of the new people, which a dry run would count again.
 	added   map[string]bool
 	summary Summary
@@ -81,11 +84,7 @@ func (r *run) read(cell string) (reading, error) {
 	if known, ok := r.readings[cell]; ok {
 		return known, nil
 	}
-	result, err := r.reader.read(cell)
-	if err == nil {
-		r.readings[cell] = result
-	}
-	return result, err
+	return r.reader.read(cell)
 }
 
 var errEnough = errors.New("the limit is reached")
@@ -107,6 +106,9 @@ func (r *run) collect(ctx context.Context) (pids []string, err error) {
 		}
 		for _, text := range cells {
 			cell, _ := r.read(text) // apply reports it
+			if len(cell.people) > 0 {
+				r.readings[text] = cell
+			}
 			for _, person := range cell.people {
 				r.directory.want(person)
 			}
@@ -123,6 +125,7 @@ func (r *run) collect(ctx context.Context) (pids []string, err error) {
 }
 
 func (r *run) searchAuthors(ctx context.Context) error {
+	defer r.directory.close()
 	meter := r.Progress.Start("searching authors", 0)
 	defer meter.Finish()
 	err := r.Updater.Index.Scan(ctx, index.Scan{Collection: index.Authors}, func(page []index.Document) error {

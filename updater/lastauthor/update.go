@@ -1,30 +1,43 @@
 package lastauthor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"volno/index"
 	"volno/internal/grace"
 	"volno/updater"
 )
 
-// planned is a title that will change, with the people it adds to the authors.
+// planned is a title as its cells leave it.
 type planned struct {
-	pid     string
-	authors []index.Author
+	title *index.Title
+	finding
 }
 
+// writers lets one batch be prepared while another is in the store's hands.
+const writers = 2
+
 // updateAll tries each title on a copy first, since only those that change are to be recalculated.
-func (r *run) updateAll(ctx context.Context, pids []string) (err error) {
+func (r *run) updateAll(ctx context.Context, pids []string) error {
 	writing, release := grace.After(ctx, grace.Batch)
 	defer release()
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(writers)
+	err := r.eachBatch(ctx, pids, func(batch []planned) {
+		group.Go(func() error { return r.write(writing, batch) })
+	})
+	return errors.Join(cmp.Or(group.Wait(), err), r.Updater.Index.Commit(writing, index.Authors))
+}
+
+func (r *run) eachBatch(ctx context.Context, pids []string, visit func([]planned)) error {
 	meter := r.Progress.Start("updating titles", len(pids))
 	defer meter.Finish()
-	defer func() { err = errors.Join(err, r.Updater.Index.Commit(writing, index.Authors)) }()
-
 	var batch []planned
 	for page := range slices.Chunk(pids, r.Rows) {
 		titles, err := r.Updater.Index.TitlesByPID(ctx, index.Record, page)
@@ -35,64 +48,77 @@ func (r *run) updateAll(ctx context.Context, pids []string) (err error) {
 			if title := titles[pid]; title != nil {
 				batch = r.plan(title, batch)
 			}
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			if len(batch) == r.BatchSize {
-				if err := errors.Join(r.write(writing, batch), ctx.Err()); err != nil {
-					return err
-				}
-				batch = batch[:0]
+				visit(batch)
+				batch = nil
 			}
 		}
 		meter.Add(len(page))
 	}
-	return r.write(writing, batch)
+	if len(batch) > 0 {
+		visit(batch)
+	}
+	return nil
 }
 
 func (r *run) plan(title *index.Title, batch []planned) []planned {
+	f, err := r.apply(title)
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	r.summary.Titles++
-	switch f, err := r.apply(title); {
+	switch {
 	case err != nil:
 		r.fail(title.PID, err)
 	case f.changed:
-		return append(batch, planned{title.PID, f.newAuthors})
+		// The first title to name a new person adds them.
+		f.newAuthors = slices.DeleteFunc(f.newAuthors, func(author index.Author) bool {
+			known := r.added[author.ID]
+			r.added[author.ID] = true
+			return known
+		})
+		return append(batch, planned{title, f})
 	default:
 		r.count(title.PID, f)
 	}
 	return batch
 }
 
-// write stores the people first, so that no title names an author who is missing.
+// write stores the people first: a title that is done is not written again, so it would never add them.
 func (r *run) write(ctx context.Context, batch []planned) error {
-	if len(batch) == 0 {
-		return nil
-	}
 	var pids []string
 	var authors []index.Author
-	for _, title := range batch {
-		pids = append(pids, title.pid)
-		for _, author := range title.authors {
-			if !r.added[author.ID] {
-				r.added[author.ID], authors = true, append(authors, author)
-			}
-		}
+	plans := make(map[string]*planned, len(batch))
+	for i, plan := range batch {
+		pids, authors = append(pids, plan.title.PID), append(authors, plan.newAuthors...)
+		plans[plan.title.PID] = &batch[i]
 	}
 	added, err := r.Updater.Index.AddAuthors(ctx, authors)
-	if r.summary.AuthorsAdded += added; err != nil {
+	if err != nil {
 		return err
 	}
-	findings := make(map[string]finding, len(batch))
 	results, err := r.Updater.Revise(ctx, pids, func(t *index.Title) (err error) {
-		findings[t.PID], err = r.apply(t)
+		if plan := plans[t.PID]; t.Version == plan.title.Version {
+			*t = *plan.title.Clone()
+		} else {
+			plan.finding, err = r.apply(t)
+		}
 		return err
 	})
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.summary.AuthorsAdded += added
 	for _, result := range results {
-		switch {
-		case result.Status == updater.Failed:
-			r.fail(result.PID, result.Err)
-		case result.PreviousState != result.NewState:
+		if result.PreviousState != result.NewState {
 			r.summary.Transitions++
-			fallthrough
-		default:
-			r.count(result.PID, findings[result.PID])
+		}
+		if plan := plans[result.PID]; result.Status == updater.Failed {
+			r.fail(result.PID, result.Err)
+		} else if plan != nil {
+			r.count(result.PID, plan.finding)
 		}
 	}
 	return err

@@ -64,15 +64,21 @@ var undecomposed = strings.NewReplacer("ł", "l", "ø", "o", "đ", "d", "ß", "s
 
 // fold returns the words of text without case, diacritics or apostrophes.
 func fold(text string) []string {
+	text = norm.NFD.String(strings.ToLower(text))
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && r < '\u0300' }) {
+		text = undecomposed.Replace(text)
+	}
 	return strings.Fields(strings.Map(func(r rune) rune {
 		switch {
-		case isApostrophe(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf):
+		case 'a' <= r && r <= 'z':
+			return r
+		case r > unicode.MaxASCII && unicode.In(r, unicode.Mn, unicode.Cf) || isApostrophe(r):
 			return -1
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			return r
 		}
 		return ' '
-	}, undecomposed.Replace(norm.NFD.String(strings.ToLower(text)))))
+	}, text))
 }
 
 func isApostrophe(r rune) bool { return strings.ContainsRune("'’‘`´ʹʺʼʻ", r) }

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"volno/harvest/dates"
+	"volno/harvest/mods"
+	"volno/updater/lastauthor"
+)
+
+func newLastAuthorCommand(a *app) *cobra.Command {
+	var options lastauthor.Options
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "last-author",
+		Short:   "Turn the names in last_author_excel into contributors and death years",
+		Example: "  volno last-author --dry-run --verbose --limit 100",
+		GroupID: toolsGroup,
+		Args:    cobra.NoArgs,
+		PreRunE: a.loadConfig,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var summary lastauthor.Summary
+			run := func(ctx context.Context, log *slog.Logger) (_ any, err error) {
+				summary, err = a.lastAuthor(ctx, log, options)
+				return summary, err
+			}
+			if !options.DryRun {
+				run = a.recorded(lastAuthorJob, run)
+			}
+			switch _, err := run(cmd.Context(), a.log); {
+			case err != nil && summary.Titles == 0:
+				return err
+			case asJSON:
+				return errors.Join(err, a.printJSON(summary))
+			default:
+				return errors.Join(err, summary.Print(a.stdout))
+			}
+		},
+	}
+	cmd.Flags().IntVar(&options.Rows, "rows", lastauthor.DefaultRows, "`number` of titles to read at a time")
+	cmd.Flags().IntVar(&options.BatchSize, "batch-size", lastauthor.DefaultRows, "`number` of titles to write and commit at a time")
+	cmd.Flags().IntVar(&options.Limit, "limit", 0, "stop after this `number` of titles that have a cell; 0 is no limit")
+	cmd.Flags().BoolVar(&options.DryRun, "dry-run", false, "say what would change, and write nothing")
+	cmd.Flags().BoolVar(&options.Verbose, "verbose", false, "log what becomes of each name")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) lastAuthorWork(ctx context.Context, log *slog.Logger) (any, error) {
+	return a.lastAuthor(ctx, log, lastauthor.Options{Rows: lastauthor.DefaultRows, BatchSize: lastauthor.DefaultRows})
+}
+
+func (a *app) lastAuthor(ctx context.Context, log *slog.Logger, options lastauthor.Options) (lastauthor.Summary, error) {
+	u, err := a.openUpdater(ctx)
+	if err != nil {
+		return lastauthor.Summary{}, err
+	}
+	return lastauthor.Tool{
+		Updater: u, Options: options, Log: log, Progress: a.progress(log),
+		Lived:    func(text string) lastauthor.Life { return lastauthor.Life(dates.Lived(text)) },
+		PersonID: func(full, dates string) string { return mods.PersonID("", full, dates) },
+	}.Run(ctx)
+}
