@@ -77,7 +77,7 @@ func (c *change) decide(e *Execution, outcome Outcome) time.Duration {
 		return 0 // the executor is still at work, and another scheduler will watch it
 	}
 	attempt := e.openAttempt()
-	attempt.FinishedAt, attempt.ExitCode = c.notBefore(attempt.StartedAt), &outcome.ExitCode
+	attempt.FinishedAt, attempt.ExitCode = notBefore(attempt.StartedAt, cmp.Or(outcome.at, c.now)), &outcome.ExitCode
 	attempt.Worker = cmp.Or(storable(outcome.Where), attempt.Worker)
 	if outcome.Err != nil {
 		attempt.ErrorMessage = Optional(cmp.Or(storable(outcome.Err.Error()), "failed"))

@@ -35,11 +35,11 @@ func (c *change) cancelAll(executions []*Execution, reason string) error {
 
 // cancel leaves it to the caller to advance the job.
 func (c *change) cancel(e *Execution, reason string) error {
-	e.Status, e.ErrorMessage, e.FinishedAt = Cancelled, Optional(reason), c.notBefore(e.CreatedAt)
+	e.Status, e.ErrorMessage, e.FinishedAt = Cancelled, Optional(reason), notBefore(e.CreatedAt, c.now)
 	if attempt := e.openAttempt(); attempt == nil {
 		e.phase = phaseSettled
 	} else {
-		e.FinishedAt = c.notBefore(attempt.StartedAt)
+		e.FinishedAt = notBefore(attempt.StartedAt, c.now)
 		held := ticket{e.ID, e.turn}
 		c.afterCommit = append(c.afterCommit, func() { c.interruptHere(held, ErrCancelled) })
 	}
@@ -49,10 +49,10 @@ func (c *change) cancel(e *Execution, reason string) error {
 	return err
 }
 
-// notBefore is now, unless another machine's clock is ahead of this one.
-func (c *change) notBefore(earlier time.Time) *time.Time {
-	if c.now.Before(earlier) {
+// notBefore is at, unless another machine's clock was ahead of this one.
+func notBefore(earlier, at time.Time) *time.Time {
+	if at.Before(earlier) {
 		return &earlier
 	}
-	return new(c.now)
+	return &at
 }

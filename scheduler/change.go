@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -13,11 +12,8 @@ import (
 	"volno/scheduler/database"
 )
 
-const (
-	maxBatch = 256
-	// batchTimeout ends the wait for a server that has gone silent.
-	batchTimeout = 15 * time.Second
-)
+// batchTimeout ends the wait for a server that has gone silent.
+const batchTimeout = 15 * time.Second
 
 // A change is one exclusive transaction, shared by the writes that were waiting
 // when it began. They split the cost of the lock, the commit and River's insert.
@@ -36,57 +32,6 @@ type change struct {
 	queued      []river.InsertManyParams
 	totals      map[Status]total
 	afterCommit []func()
-}
-
-type write struct {
-	apply func(*change) error
-	done  chan error
-}
-
-type writeQueue struct {
-	mu       sync.Mutex
-	waiting  []write
-	draining bool
-}
-
-// write returns once apply's work is committed. apply may run more than once,
-// and must have written nothing when it returns a Refusal.
-func (s *Service) write(ctx context.Context, apply func(*change) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	w := write{apply, make(chan error, 1)}
-	s.writes.mu.Lock()
-	s.writes.waiting = append(s.writes.waiting, w)
-	if !s.writes.draining {
-		s.writes.draining = true
-		go s.drainWrites()
-	}
-	s.writes.mu.Unlock()
-	return <-w.done
-}
-
-// Write runs do in an exclusive transaction that it shares with the service's
-// other writes. do must be quick, use only tx, and be ready to run again.
-func (s *Service) Write(ctx context.Context, do func(context.Context, *sql.Tx) error) error {
-	return s.write(ctx, func(c *change) error { return do(c.ctx, c.tx) })
-}
-
-func (s *Service) drainWrites() {
-	for {
-		s.writes.mu.Lock()
-		n := min(len(s.writes.waiting), maxBatch)
-		batch := slices.Clone(s.writes.waiting[:n])
-		s.writes.waiting = slices.Delete(s.writes.waiting, 0, n)
-		s.writes.draining = n > 0
-		s.writes.mu.Unlock()
-		if n == 0 {
-			return
-		}
-		for len(batch) > 0 {
-			batch = s.commit(batch)
-		}
-	}
 }
 
 // commit returns the writes that must run again because another one failed.

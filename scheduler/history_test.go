@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -14,6 +15,41 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus/testutil"
 )
+
+func TestHistoryIsFilteredAndPaged(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		jobs := []*Job{n.add(JobInput{Command: "true", Overlap: OverlapAllow}), n.add(JobInput{Command: "true", Overlap: OverlapAllow})}
+		var all []*Execution
+		for i := range 18 {
+			id := n.trigger(jobs[i%2])
+			if i%3 > 0 {
+				n.moveOn(n.claimAndFreeze(id), i%3 == 1)
+			}
+			all = append([]*Execution{n.get(id)}, all...)
+		}
+		for _, jobID := range []int64{0, jobs[0].ID, jobs[1].ID} {
+			for _, status := range append(Statuses(), "") {
+				var want, got []int64
+				for _, e := range all {
+					if (jobID == 0 || e.JobID == jobID) && (status == "" || e.Status == status) {
+						want = append(want, e.ID)
+					}
+				}
+				for query, more := (ExecutionQuery{JobID: jobID, Status: status, Limit: 2}), true; more; {
+					page, next, err := n.Executions(n.ctx, query)
+					must0(err)
+					for _, e := range page {
+						got, query.Before = append(got, e.ID), e.ID
+					}
+					more = next
+				}
+				if !slices.Equal(got, want) {
+					t.Errorf("job %d, status %q: got %v, want %v", jobID, status, got, want)
+				}
+			}
+		}
+	})
+}
 
 func TestRetentionKeepsFailuresLongerAndUnfinishedWork(t *testing.T) {
 	onEachStore(t, func(t *testing.T, n *node) {

@@ -15,6 +15,9 @@ import (
 // watchInterval is how often output is stored and cancellations from other processes are looked for.
 const watchInterval = 200 * time.Millisecond
 
+// resultPatience is how long a result that holds up no other execution waits to share a commit.
+const resultPatience = 10 * time.Millisecond
+
 // A holder looks after the attempts that run in this process.
 type holder struct {
 	*Service
@@ -131,6 +134,7 @@ func (h *holder) run(a *attempt, e *Execution, runner Runner, resumed bool) Outc
 		JobID: e.JobID, ExecutionID: e.ID, Attempt: open.Number, Command: e.Command, Snapshot: e.Snapshot,
 		StartedAt: open.StartedAt, Timeout: timeout, Resumed: resumed, Log: log,
 	})
+	outcome.at = timeAt(time.Now().UnixMilli())
 	// A remote result that arrived as the scheduler was stopping still counts.
 	if cause := context.Cause(ctx); outcome.Err != nil && cause != nil && (e.App == "" || !Detached(cause)) {
 		outcome.Err = cause
@@ -143,9 +147,13 @@ func (h *holder) run(a *attempt, e *Execution, runner Runner, resumed bool) Outc
 
 // finish stores the outcome with the rest of the log, trying until ctx ends.
 func (h *holder) finish(ctx context.Context, a *attempt, e *Execution, outcome Outcome) error {
+	var patience time.Duration
+	if e.Overlap == OverlapAllow {
+		patience = resultPatience
+	}
 	return persist(ctx, func() error {
 		return a.output.drain(func(chunk logChunk) error {
-			return h.write(context.WithoutCancel(ctx), func(c *change) error {
+			return h.writeWithin(patience, func(c *change) error {
 				c.endings = append(c.endings, ending{*e, outcome, chunk})
 				return nil
 			})

@@ -71,8 +71,8 @@ func (c *change) advance(jobID int64) error {
 	if err != nil {
 		return err
 	}
-	condition := `id = (SELECT id FROM executions WHERE job_id = $1 AND phase = 'waiting' ORDER BY id LIMIT 1)
-		AND NOT EXISTS (SELECT 1 FROM executions WHERE job_id = $1 AND phase IN ('ready', 'held'))`
+	// "held" and "ready" sort before "waiting", so a waiting one comes first only when nothing is under way.
+	condition := "phase = 'waiting' AND id = (SELECT id FROM executions WHERE job_id = $1 AND phase IS NOT NULL ORDER BY phase, id LIMIT 1)"
 	if job.Overlap == OverlapAllow {
 		condition = "job_id = $1 AND phase = 'waiting'"
 	}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"volno/scheduler/database"
 )
 
 // Sizes of a page.
@@ -77,40 +79,48 @@ type ExecutionQuery struct {
 
 // Executions returns a page, and whether another follows.
 func (s *Service) Executions(ctx context.Context, q ExecutionQuery) (executions []*Execution, more bool, err error) {
-	condition, args := "id < $2", []any{0, cmp.Or(q.Before, math.MaxInt64)}
+	if q.Status != "" && !slices.Contains(Statuses(), q.Status) {
+		return nil, false, Invalid("status", "must be one of %v", Statuses())
+	}
 	if q.JobID != 0 {
 		if _, err := readJob(ctx, s.db.Read, q.JobID); err != nil {
 			return nil, false, err
 		}
-		job := "job_id"
-		if q.Status != "" && q.Status != Succeeded {
-			job = "job_id + 0" // the index of unsuccessful executions is the smaller one
-		}
-		condition, args = condition+" AND "+job+" = $3", append(args, q.JobID)
 	}
-	if q.Status != "" {
-		if !slices.Contains(Statuses(), q.Status) {
-			return nil, false, Invalid("status", "must be one of %v", Statuses())
-		}
+	return page(cmp.Or(q.Limit, DefaultExecutionPage), func(limit int) ([]*Execution, error) { return s.history(ctx, q, limit) })
+}
+
+// history needs a checked status.
+func (s *Service) history(ctx context.Context, q ExecutionQuery, limit int) ([]*Execution, error) {
+	condition, order, args := "id < $2", "id DESC", []any{limit, cmp.Or(q.Before, math.MaxInt64)}
+	if q.JobID != 0 {
+		args = append(args, q.JobID)
+	}
+	if q.Status != "" && q.Status != Succeeded {
 		// A partial index is used only when its condition stands in the query's text.
-		condition += " AND status = '" + string(q.Status) + "'"
-		if q.Status != Succeeded {
-			condition += " AND status <> 'SUCCEEDED'"
+		condition += " AND status <> 'SUCCEEDED' AND " + s.db.Leads("status", "'"+string(q.Status)+"'")
+		order = "status DESC, id DESC"
+		if q.JobID != 0 && s.db.Dialect == database.SQLite {
+			condition += " AND +job_id = $3" // keeps it off the job's own, larger index
+		} else if q.JobID != 0 {
+			condition += " AND job_id = $3"
+		}
+	} else {
+		if q.Status != "" {
+			condition += " AND status = 'SUCCEEDED'"
+		}
+		if q.JobID != 0 {
+			condition, order = condition+" AND "+s.db.Leads("job_id", "CAST($3 AS BIGINT)"), "job_id DESC, id DESC"
 		}
 	}
-	return page(cmp.Or(q.Limit, DefaultExecutionPage), func(limit int) ([]*Execution, error) {
-		args[0] = limit
-		return queryAll(ctx, s.db.Read, scanExecution,
-			"SELECT "+executionColumns+" FROM executions WHERE "+condition+" ORDER BY id DESC LIMIT $1", args...)
-	})
+	return queryAll(ctx, s.db.Read, scanExecution, "SELECT "+executionColumns+" FROM executions WHERE "+condition+" ORDER BY "+order+" LIMIT $1", args...)
 }
 
 // LastExecutions returns the newest execution of each of the jobs that has one, by job id.
 func (s *Service) LastExecutions(ctx context.Context, jobs []*Job) (map[int64]*Execution, error) {
 	last := make(map[int64]*Execution, len(jobs))
 	for _, job := range jobs {
-		found, err := queryAll(ctx, s.db.Read, scanExecution,
-			"SELECT "+executionColumns+" FROM executions WHERE job_id = $1 ORDER BY id DESC LIMIT 1", job.ID)
+		found, err := s.history(ctx, ExecutionQuery{JobID: job.ID}, 1)
 		if err != nil {
 			return nil, err
 		}

@@ -77,7 +77,7 @@ func (c *change) insertQueued() error {
 func (s *Service) queueConfig() *river.Config {
 	return &river.Config{
 		Logger:        slog.New(warningsOnly{s.log.Handler()}),
-		FetchCooldown: time.Millisecond,
+		FetchCooldown: 4 * time.Millisecond,
 		// Polling finds retries that fell due and, on SQLite, the work of other processes.
 		FetchPollInterval: 250 * time.Millisecond,
 		// Attempts have deadlines and heartbeats of their own. With no timeout River never rescues them.

@@ -66,6 +66,8 @@ type Outcome struct {
 	Where string
 	// Summary is stored as JSON.
 	Summary any
+
+	at time.Time // when the work ended, if that is known
 }
 
 // Builtin is a function that a job can run. It must return soon after ctx ends.

@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -24,12 +23,31 @@ func (w *worker) Work(_ context.Context, job *river.Job[ticket]) error {
 		return river.JobSnooze(w.options.Timing.Heartbeat / 2)
 	}
 	a := w.begin(lease.ctx, job.Args)
-	defer w.forget(a)
 	defer context.AfterFunc(w.stopping, func() { a.stop(ErrShutdown) })()
+	e, resumed, err := w.claim(a.ticket, lease)
+	if e == nil {
+		w.forget(a)
+		if err != nil {
+			return river.JobSnooze(0)
+		}
+		return nil
+	}
+	outcome := w.run(a, e, w.runner(e, lease), resumed)
+	// The slot is free already, and the result can share a commit with the next claim.
+	w.finishing.Go(func() {
+		defer w.forget(a)
+		if err := w.finish(w.leaving, a, e, outcome); err != nil {
+			w.log.Warn("could not store a result", "execution", e.ID, "error", err)
+		}
+	})
+	return nil
+}
 
-	claim := &claimRequest{ticket: a.ticket, session: lease.id, worker: w.role.Name}
+// claim returns nil for a stale ticket.
+func (w *worker) claim(t ticket, lease *session) (e *Execution, resumed bool, err error) {
+	claim := &claimRequest{ticket: t, session: lease.id, worker: w.role.Name}
 	var claimedAt time.Time
-	err := persist(w.leaving, func() error {
+	err = persist(w.leaving, func() error {
 		return w.write(context.Background(), func(c *change) error {
 			if lease.ctx.Err() != nil {
 				return conflict("%v", ErrLost) // a claim that did go through is found lost
@@ -38,17 +56,10 @@ func (w *worker) Work(_ context.Context, job *river.Job[ticket]) error {
 			return nil
 		})
 	})
-	if err != nil {
-		return river.JobSnooze(0)
+	if e = claim.claimed; err != nil || e == nil {
+		return nil, false, err
 	}
-	e := claim.claimed
-	if e == nil {
-		return nil
-	}
-	resumed := e.App != "" && e.openAttempt().StartedAt.Before(claimedAt)
-	outcome := w.run(a, e, w.runner(e, lease), resumed)
-	_ = w.report(context.Background(), fmt.Sprintf("store the result of execution %d", e.ID), w.finish(w.leaving, a, e, outcome))
-	return nil
+	return e, e.App != "" && e.openAttempt().StartedAt.Before(claimedAt), nil
 }
 
 func (w *worker) runner(e *Execution, lease *session) Runner {

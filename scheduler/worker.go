@@ -36,10 +36,11 @@ type Role struct {
 type worker struct {
 	river.WorkerDefaults[ticket]
 	*holder
-	role    Role
-	firing  *firing // nil unless it is a scheduler
-	session atomic.Pointer[session]
-	slots   chan struct{}
+	role      Role
+	firing    *firing // nil unless it is a scheduler
+	session   atomic.Pointer[session]
+	slots     chan struct{}
+	finishing sync.WaitGroup
 	// stopping ends when attempts must stop, and leaving when their results no longer wait for the store.
 	stopping, leaving context.Context
 }
@@ -91,7 +92,10 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 
 	defer time.AfterFunc(role.Drain, stop).Stop()
 	defer time.AfterFunc(role.Drain+s.options.Timing.Grace+5*time.Second, leave).Stop()
-	_ = client.Stop(leaving) // what is still running then is left to be found lost
+	// What is still running at the end of that is left to be found lost.
+	if client.Stop(leaving) == nil {
+		w.finishing.Wait()
+	}
 	return err
 }
 

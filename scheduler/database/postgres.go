@@ -39,6 +39,9 @@ const sessionSettings = `SET idle_in_transaction_session_timeout = '5s'; SET tcp
 // from scanning all of it once it has grown.
 const plannerSettings = "SET enable_seqscan = off; SET jit = off"
 
+// planOnce is for writes, which take longer to plan than to run.
+const planOnce = "; SET plan_cache_mode = force_generic_plan"
+
 // errBadURL leaves out the parser's message, which quotes the URL.
 var errBadURL = errors.New("scheduler.database is not a PostgreSQL URL such as " +
 	"postgres://user:password@host/database (percent-encode special characters in the password)")
@@ -64,8 +67,8 @@ func openPostgres(ctx context.Context, url string) (*DB, error) {
 	db := &DB{
 		Dialect: Postgres,
 		name:    fmt.Sprintf("postgres://%s/%s", net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port))), conn.Database),
-		Write:   postgresPool(conn, postgresWriters),
-		Read:    postgresPool(conn, postgresReaders),
+		Write:   postgresPool(conn, postgresWriters, sessionSettings+planOnce),
+		Read:    postgresPool(conn, postgresReaders, sessionSettings),
 		release: listeners.Close,
 	}
 	db.river = riverdatabasesql.NewWithPgxListener(db.Write, listeners)
@@ -76,9 +79,9 @@ func openPostgres(ctx context.Context, url string) (*DB, error) {
 	return db, nil
 }
 
-func postgresPool(config *pgx.ConnConfig, size int) *sql.DB {
+func postgresPool(config *pgx.ConnConfig, size int, settings string) *sql.DB {
 	pool := stdlib.OpenDB(*config.Copy(), stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, sessionSettings)
+		_, err := conn.Exec(ctx, settings)
 		return err
 	}))
 	pool.SetMaxOpenConns(size)

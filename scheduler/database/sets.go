@@ -29,3 +29,13 @@ func (db *DB) IsAmong(column, parameter string) string {
 	}
 	return column + " IN (SELECT value FROM json_each(" + parameter + "))"
 }
+
+// Leads is an SQL condition that column equals value, for a query that is ordered
+// by that column and then by id. With a plain equality PostgreSQL drops the column
+// from the order, and may walk the whole table by id in the hope of an early match.
+func (db *DB) Leads(column, value string) string {
+	if db.Dialect == Postgres {
+		return column + " = ANY (ARRAY[" + value + "])"
+	}
+	return column + " = " + value
+}

@@ -36,7 +36,7 @@ func (m *benchmark) paging(ctx context.Context, store Store) error {
 	middle := int64(m.history / 2)
 	for _, query := range []scheduler.ExecutionQuery{
 		{}, {Before: middle}, {JobID: job.ID}, {JobID: job.ID, Before: middle}, {JobID: 1},
-		{Status: scheduler.Failed}, {Status: scheduler.Cancelled}, {JobID: job.ID, Status: scheduler.Failed}, {JobID: 1, Status: scheduler.Succeeded},
+		{Status: scheduler.Failed}, {Status: scheduler.Cancelled}, {JobID: job.ID, Status: scheduler.Failed}, {JobID: 1, Status: scheduler.Failed},
 	} {
 		query.Limit = scheduler.DefaultExecutionPage
 		var times []time.Duration
@@ -76,7 +76,10 @@ func (s *Site) fillHistory(ctx context.Context, lastJob int64, n int) error {
 		}
 		time.Sleep(150 * time.Millisecond)
 	}
-	return nil
+	if db.Dialect == database.Postgres {
+		_, err = db.Write.ExecContext(ctx, "ANALYZE executions") // as the server soon would
+	}
+	return err
 }
 
 func (m *benchmark) idle(ctx context.Context, store Store) error {
