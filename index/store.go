@@ -163,7 +163,7 @@ type Index struct {
 }
 
 // DryRun returns an index that reads from ix and drops every write.
-func (ix Index) DryRun() Index { return Index{dryRun{ix.Store}} }
+func (ix Index) DryRun() Index { return Index{dryRun(ix)} }
 
 type dryRun struct{ Store }
 

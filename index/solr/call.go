@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"volno/index"
 )
 
 const (
@@ -23,6 +25,8 @@ const (
 // request is a call below the base URL. Without a body, params are posted as a
 // form, which has no limit of length.
 type request struct {
+	// collection is set where the answer depends on its documents.
+	collection  index.Collection
 	path        string
 	params      url.Values
 	body        []byte
@@ -65,7 +69,7 @@ func (s *Store) call(ctx context.Context, r request) (*reply, error) {
 	var since time.Time
 	faults, away := 0, false
 	for wait := 100 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
-		answer, err := s.try(ctx, r)
+		answer, err := s.tryCurrent(ctx, r)
 		answer.repeated = !since.IsZero()
 		if err == nil || ctx.Err() != nil {
 			return answer, err
@@ -93,12 +97,25 @@ func (s *Store) call(ctx context.Context, r request) (*reply, error) {
 		if faults >= faultTries || time.Since(since) >= patience {
 			return answer, err
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return answer, fmt.Errorf("%w while waiting for %w", ctx.Err(), err)
+		if stopped := sleep(ctx, wait); stopped != nil {
+			return answer, fmt.Errorf("%w while waiting for %w", stopped, err)
 		}
 	}
+}
+
+// tryCurrent is try on a core that has all the writes that it has acknowledged.
+func (s *Store) tryCurrent(ctx context.Context, r request) (*reply, error) {
+	if r.collection == "" {
+		return s.try(ctx, r)
+	}
+	if err := s.awaitReplay(ctx, r.collection); err != nil {
+		return new(reply), err
+	}
+	answer, err := s.try(ctx, r)
+	if err == nil {
+		s.cores[r.collection].answered.Store(new(time.Now()))
+	}
+	return answer, err
 }
 
 func (s *Store) try(ctx context.Context, r request) (*reply, error) {

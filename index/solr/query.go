@@ -22,7 +22,7 @@ func (s *Store) search(c index.Collection, params url.Values) request {
 	for name, values := range params {
 		all[name] = values
 	}
-	return request{path: s.Core(c) + "/select", params: all, wantsDocuments: true}
+	return request{collection: c, path: s.Core(c) + "/select", params: all, wantsDocuments: true}
 }
 
 // newQuery turns a filter into filter queries. Those that recur are apart, so that Solr caches each.

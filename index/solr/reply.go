@@ -34,14 +34,15 @@ type reply struct {
 	Facets struct {
 		Fields map[string]pairs `json:"facet_fields"`
 	} `json:"facet_counts"`
-	Schema        *schema           `json:"schema"`
-	Fields        []schemaField     `json:"fields"`
-	DynamicFields []schemaField     `json:"dynamicFields"`
-	Versions      []int64           `json:"versions"`
-	Mode          string            `json:"mode"`
-	Collections   []string          `json:"collections"`
-	ConfigSets    []string          `json:"configSets"`
-	Aliases       map[string]string `json:"aliases"`
+	Schema        *schema            `json:"schema"`
+	Fields        []schemaField      `json:"fields"`
+	DynamicFields []schemaField      `json:"dynamicFields"`
+	Updates       [][]jsontext.Value `json:"updates"`
+	Versions      []int64            `json:"versions"`
+	Mode          string             `json:"mode"`
+	Collections   []string           `json:"collections"`
+	ConfigSets    []string           `json:"configSets"`
+	Aliases       map[string]string  `json:"aliases"`
 
 	// repeated says that an earlier try may have had its effect too.
 	repeated bool

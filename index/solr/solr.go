@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -42,8 +41,7 @@ type Store struct {
 	base string
 	// reached is set once Solr has answered a request properly.
 	reached atomic.Bool
-	// onCloud holds what prepareWrites found, by collection.
-	onCloud sync.Map
+	cores   map[index.Collection]*coreState
 }
 
 var _ index.Store = (*Store)(nil)
@@ -76,7 +74,11 @@ func New(baseURL string, options Options) (*Store, error) {
 		client.SetBasicAuth(user.Username(), password)
 		base.User = nil
 	}
-	return &Store{Options: options, client: client, base: strings.TrimRight(base.String(), "/")}, nil
+	cores := map[index.Collection]*coreState{}
+	for _, c := range index.Collections {
+		cores[c] = new(coreState)
+	}
+	return &Store{Options: options, client: client, cores: cores, base: strings.TrimRight(base.String(), "/")}, nil
 }
 
 // Core returns the name of the core or SolrCloud collection that holds c.
@@ -85,7 +87,7 @@ func (s *Store) Core(c index.Collection) string { return s.CorePrefix + string(c
 // Commit implements index.Store.
 func (s *Store) Commit(ctx context.Context, c index.Collection) error {
 	params := url.Values{"commit": {"true"}, "openSearcher": {"true"}, "waitSearcher": {"true"}}
-	_, err := s.call(ctx, request{path: s.Core(c) + "/update", params: params, body: []byte("[]")})
+	_, err := s.call(ctx, request{collection: c, path: s.Core(c) + "/update", params: params, body: []byte("[]")})
 	return err
 }
 
@@ -109,8 +111,8 @@ var errNoUpdateLog = errors.New("solrconfig.xml has no <updateLog/>, without whi
 // on SolrCloud. It asks the collection, since the account may have no right to
 // Solr's admin pages.
 func (s *Store) prepareWrites(ctx context.Context, c index.Collection) (cloud bool, err error) {
-	if known, ok := s.onCloud.Load(c); ok {
-		return known.(bool), nil
+	if known := s.cores[c].cloud.Load(); known != nil {
+		return *known, nil
 	}
 	reply, err := s.call(ctx, s.probe(c))
 	if err != nil {
@@ -124,7 +126,7 @@ func (s *Store) prepareWrites(ctx context.Context, c index.Collection) (cloud bo
 			return false, fmt.Errorf("solr core %s: %w", s.Core(c), errNoUpdateLog)
 		}
 	}
-	s.onCloud.Store(c, cloud)
+	s.cores[c].cloud.Store(&cloud)
 	return cloud, nil
 }
 

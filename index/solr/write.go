@@ -64,7 +64,7 @@ func (s *Store) send(ctx context.Context, c index.Collection, batch []update, cl
 		return nil
 	}
 	params := url.Values{"versions": {"true"}, "failOnVersionConflicts": {strconv.FormatBool(cloud)}}
-	reply, failure := s.call(ctx, request{path: s.Core(c) + "/update", params: params, body: updateBody(batch)})
+	reply, failure := s.call(ctx, request{collection: c, path: s.Core(c) + "/update", params: params, body: updateBody(batch)})
 	status := statusOf(failure)
 	switch {
 	case failure == nil && cloud:

@@ -89,7 +89,7 @@ func (b *batch) apply(ctx context.Context, ch change) (result, err error) {
 		ch.resolve(b.collection, before.parts)
 	}
 	if ch.refusal != nil {
-		return ch.refusal, nil //nolint:nilerr // a refusal costs one document, not the batch
+		return ch.refusal, nil
 	}
 	after := row{ch.after, before.id, before.version + 1}
 	switch {
