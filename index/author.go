@@ -53,6 +53,9 @@ func (a Author) Document() Document {
 	return patch.document()
 }
 
+// ErrAuthorRefused means that AddAuthors stored all but the authors that the error names.
+var ErrAuthorRefused = errors.New("the index refused the author")
+
 // AddAuthors stores those authors that are missing, and returns how many.
 // Curators edit the collection, so none is ever overwritten. It does not commit.
 func (ix Index) AddAuthors(ctx context.Context, authors []Author) (added int, err error) {
@@ -73,7 +76,7 @@ func (ix Index) AddAuthors(ctx context.Context, authors []Author) (added int, er
 			if result == nil {
 				added++
 			} else if !errors.Is(result, ErrConflict) {
-				refused = append(refused, fmt.Errorf("author %.80q: %w", writes[i].Key, result))
+				refused = append(refused, fmt.Errorf("%w %.80q: %w", ErrAuthorRefused, writes[i].Key, result))
 			}
 		}
 	}

@@ -24,6 +24,9 @@ type FullOptions struct {
 	Changed func(Change)
 }
 
+// ErrTitlesFailed ends a full update that saw every title, but could not write some.
+var ErrTitlesFailed = errors.New("titles could not be updated; the log names them")
+
 // FullUpdate judges every title, parents after their parts, and commits. When
 // ctx ends it finishes the batch in hand. A title that cannot be written does not
 // stop the run, but makes it return an error beside the summary.
@@ -41,7 +44,7 @@ func (u *Updater) FullUpdate(ctx context.Context, options FullOptions) (Summary,
 	}
 	run.summary.finish(time.Since(started))
 	if err == nil && run.summary.Failures > 0 {
-		err = fmt.Errorf("%d titles could not be updated; the log names them", run.summary.Failures)
+		err = fmt.Errorf("%d %w", run.summary.Failures, ErrTitlesFailed)
 	}
 	if err != nil {
 		return run.summary, fmt.Errorf("full update: %w", err)
