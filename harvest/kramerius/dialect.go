@@ -1,0 +1,122 @@
+package kramerius
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"volno/config"
+	"volno/index"
+)
+
+// dialect is what differs between the versions of the API.
+type dialect struct {
+	sortKey, model, changed, fields, modsPath string
+}
+
+func dialectOf(instance config.Instance) dialect {
+	if instance.APIVersion == "v5" {
+		return dialect{
+			sortKey: "PID", model: "fedora.model", changed: "modified_date", modsPath: "/item/%s/streams/BIBLIO_MODS",
+			fields: "PID,fedora.model,root_pid,root_title,dc.title,dnnt-labels,dostupnost,modified_date",
+		}
+	}
+	v7 := dialect{
+		sortKey: "pid", model: "model", changed: "indexed", modsPath: "/items/%s/metadata/mods",
+		fields: "pid,model,root.pid,root.title,title.search,titles.search,licenses,licenses_of_ancestors,indexed,modified",
+	}
+	if instance.SolrCloud {
+		v7.sortKey = "compositeId"
+	}
+	return v7
+}
+
+// Models are those that a harvest lists.
+var Models = []string{index.Monograph, index.MonographUnit, index.Periodical, index.PeriodicalVolume}
+
+// Entry is what the listing says of one title.
+type Entry struct {
+	PID, Model, RootPID, RootTitle, Title string
+	// Licenses are sorted and distinct.
+	Licenses []string
+	// Modified changes with the MODS. It is only ever compared for equality.
+	Modified string
+	// Indexed is when the library last indexed the title, or zero.
+	Indexed time.Time
+}
+
+// document holds the fields of both versions.
+type document struct {
+	PID              values `json:"pid"`
+	Model            values `json:"model"`
+	RootPID          values `json:"root.pid"`
+	RootTitle        values `json:"root.title"`
+	Title            values `json:"title.search"`
+	Titles           values `json:"titles.search"`
+	Licenses         values `json:"licenses"`
+	AncestorLicenses values `json:"licenses_of_ancestors"`
+	Indexed          values `json:"indexed"`
+	Modified         values `json:"modified"`
+
+	PID5          values `json:"PID"`
+	Model5        values `json:"fedora.model"`
+	RootPID5      values `json:"root_pid"`
+	RootTitle5    values `json:"root_title"`
+	Title5        values `json:"dc.title"`
+	Labels5       values `json:"dnnt-labels"`
+	Availability5 values `json:"dostupnost"`
+	Modified5     values `json:"modified_date"`
+}
+
+func (d document) entry() Entry {
+	e := Entry{
+		PID: first(d.PID, d.PID5), Model: first(d.Model, d.Model5), RootTitle: first(d.RootTitle, d.RootTitle5),
+		Title:    first(d.Title, d.Titles, d.Title5),
+		Modified: first(d.Modified, d.Modified5, d.Indexed),
+		Licenses: slices.Concat(d.Licenses, d.AncestorLicenses, d.Labels5),
+	}
+	e.RootPID = cmp.Or(first(d.RootPID, d.RootPID5), e.PID)
+	e.Indexed, _ = time.Parse(time.RFC3339, first(d.Indexed, d.Modified5))
+	switch first(d.Availability5) {
+	case "public":
+		e.Licenses = append(e.Licenses, index.LicensePublic)
+	case "private":
+		e.Licenses = append(e.Licenses, index.LicenseOnsite)
+	}
+	slices.Sort(e.Licenses)
+	e.Licenses = slices.Compact(e.Licenses)
+	return e
+}
+
+// values are the texts of a field, which one library's schema has alone and another's in a list.
+type values []string
+
+func (v *values) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	var field any
+	if err := json.UnmarshalDecode(decoder, &field); err != nil {
+		return err
+	}
+	list, isList := field.([]any)
+	if !isList {
+		list = []any{field}
+	}
+	for _, element := range list {
+		if text, _ := element.(string); strings.TrimSpace(text) != "" {
+			*v = append(*v, strings.TrimSpace(text))
+		}
+	}
+	return nil
+}
+
+func first(fields ...values) string {
+	for _, field := range fields {
+		if len(field) > 0 {
+			return field[0]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,117 @@
+package kramerius
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/go-resty/resty/v2"
+
+	"volno/index"
+)
+
+// maxPageSize is some fifty times a page of 1,000 titles.
+const maxPageSize = 32 << 20
+
+// Listing is what is known once a listing has ended.
+type Listing struct {
+	// Started is a time before the first request, by our clock and by the library's.
+	Started time.Time
+	// Listed counts the entries received, and Promised is the least that a page said there were.
+	Listed, Promised int
+}
+
+type searchReply struct {
+	Header struct {
+		Partial any `json:"partialResults"`
+	} `json:"responseHeader"`
+	Response *struct {
+		NumFound int        `json:"numFound"`
+		Docs     []document `json:"docs"`
+	} `json:"response"`
+	NextCursor string `json:"nextCursorMark"`
+}
+
+// List pages through the titles that changed at or after since, or all of them if it is zero.
+func (c *Client) List(ctx context.Context, since time.Time, visit func(page []Entry, total int) error) (Listing, error) {
+	began := time.Now()
+	listing := Listing{Started: began}
+	query := c.dialect.query(since, c.instance.Rows)
+	for cursor, pages := "*", 1; ; pages++ {
+		query.Set("cursorMark", cursor)
+		page, serverNow, err := c.page(ctx, query)
+		if err != nil {
+			return listing, fmt.Errorf("list page %d: %w", pages, c.withHint(err))
+		}
+		if pages == 1 {
+			listing.Promised = page.Response.NumFound
+			if byServer := serverNow.Add(-time.Since(began)); byServer.Before(began) {
+				listing.Started = byServer
+			}
+		}
+		listing.Promised = min(listing.Promised, page.Response.NumFound)
+		listing.Listed += len(page.Response.Docs)
+
+		entries := make([]Entry, len(page.Response.Docs))
+		for i, doc := range page.Response.Docs {
+			entries[i] = doc.entry()
+		}
+		if err := visit(entries, page.Response.NumFound); err != nil {
+			return listing, err
+		}
+		if page.NextCursor == cursor {
+			return listing, nil
+		}
+		if max(pages, listing.Listed) > 2*page.Response.NumFound+c.instance.Rows+100 {
+			return listing, fmt.Errorf("the listing does not end: %d pages for %d titles", pages, page.Response.NumFound)
+		}
+		cursor = page.NextCursor
+	}
+}
+
+func (d dialect) query(since time.Time, rows int) url.Values {
+	query := url.Values{
+		"q":  {d.model + ":" + strings.Join(Models, " OR "+d.model+":")},
+		"fl": {d.fields}, "sort": {d.sortKey + " asc"}, "rows": {strconv.Itoa(rows)}, "wt": {"json"},
+	}
+	if !since.IsZero() {
+		query.Set("fq", fmt.Sprintf("%s:[%s TO *]", d.changed, since.UTC().Format(index.TimeLayout)))
+	}
+	return query
+}
+
+func (c *Client) page(ctx context.Context, query url.Values) (page searchReply, serverNow time.Time, err error) {
+	err = c.get(ctx, "/search?"+query.Encode(), "application/json", maxPageSize, func(reply *resty.Response) error {
+		page, serverNow = searchReply{}, serverTime(reply)
+		switch err := json.Unmarshal(reply.Body(), &page, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)); {
+		case err != nil:
+			return fmt.Errorf("the reply %.60q is not a page of JSON: %w", reply.Body(), err)
+		case page.Response == nil:
+			return fmt.Errorf("the reply %.200q lists nothing", reply.Body())
+		case page.NextCursor == "":
+			return errors.New("the reply has no nextCursorMark")
+		case page.Header.Partial != nil && page.Header.Partial != false:
+			return errors.New("the reply has only partial results")
+		}
+		return nil
+	})
+	return page, serverNow, err
+}
+
+func (c *Client) withHint(err error) error {
+	status, ok := errors.AsType[*StatusError](err)
+	switch {
+	case ok && status.badQuery:
+		return fmt.Errorf("%w; the library refused to sort by %s, so solrCloud (now %t) or apiVersion is probably wrong", err, c.dialect.sortKey, c.instance.SolrCloud)
+	case IsNotFound(err):
+		return fmt.Errorf("%w; check url, which ends in /search/api/client/v7.0 or /search/api/v5.0", err)
+	default:
+		return err
+	}
+}

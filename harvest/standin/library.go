@@ -1,0 +1,124 @@
+// Package standin imitates a Kramerius library, in both versions of its API,
+// for the demo, the tests and the benchmark.
+package standin
+
+import (
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+)
+
+// The paths below which a Library serves each version.
+const (
+	PathV7 = "/search/api/client/v7.0"
+	PathV5 = "/search/api/v5.0"
+)
+
+// Item is one title of a library.
+type Item struct {
+	PID, Model, Title string
+	// RootPID and RootTitle default to the item's own.
+	RootPID, RootTitle string
+	Licenses           []string
+	MODS               string
+	// Modified and Indexed default to the time of Put.
+	Modified, Indexed time.Time
+}
+
+// Request is what a Fault is told about a request.
+type Request struct {
+	// PID is empty for a page of the listing.
+	PID    string
+	Cursor string
+	// Nth counts the requests for this record, or for any page, from 1.
+	Nth int
+}
+
+// Fault may answer a request in the library's place, and says whether it did.
+type Fault func(w http.ResponseWriter, r *http.Request, request Request) (answered bool)
+
+// Library is an http.Handler. Set its fields before it serves; its methods are safe at any time.
+type Library struct {
+	// SolrCloud makes compositeId the only key to sort by.
+	SolrCloud bool
+	// Latency delays every reply.
+	Latency time.Duration
+	// ClockOffset is how far the library's clock is ahead.
+	ClockOffset time.Duration
+
+	mu       sync.Mutex
+	items    map[string]Item
+	sorted   []Item // nil after a change
+	fault    Fault
+	asked    map[string]int
+	inFlight int
+	traffic  Traffic
+}
+
+// Traffic counts the requests that a library has had.
+type Traffic struct {
+	Pages, Downloads int
+	// MostInFlight is the largest number of requests at one time.
+	MostInFlight int
+}
+
+// Put adds items, in the place of any with the same pids.
+func (l *Library) Put(items ...Item) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.items == nil {
+		l.items = map[string]Item{}
+	}
+	for _, item := range items {
+		if item.RootPID == "" {
+			item.RootPID, item.RootTitle = item.PID, item.Title
+		}
+		if item.Modified.IsZero() {
+			item.Modified = l.now()
+		}
+		if item.Indexed.IsZero() {
+			item.Indexed = item.Modified
+		}
+		l.items[item.PID] = item
+	}
+	l.sorted = nil
+}
+
+// Edit changes an item in place, timestamps and all.
+func (l *Library) Edit(pid string, change func(*Item)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	item := l.items[pid]
+	item.Licenses = slices.Clone(item.Licenses)
+	change(&item)
+	l.items[pid], l.sorted = item, nil
+}
+
+// Remove deletes items without a trace, as Kramerius does.
+func (l *Library) Remove(pids ...string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, pid := range pids {
+		delete(l.items, pid)
+	}
+	l.sorted = nil
+}
+
+// SetFault makes the library misbehave from now on, or with nil stop doing so.
+func (l *Library) SetFault(fault Fault) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.fault, l.asked = fault, map[string]int{}
+}
+
+// TakeTraffic returns the traffic since the last call.
+func (l *Library) TakeTraffic() Traffic {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	traffic := l.traffic
+	l.traffic = Traffic{}
+	return traffic
+}
+
+func (l *Library) now() time.Time { return time.Now().Add(l.ClockOffset) }

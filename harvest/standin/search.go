@@ -1,0 +1,132 @@
+package standin
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"time"
+
+	"volno/index"
+	"volno/internal/httpserver"
+)
+
+var (
+	modelTerm = regexp.MustCompile(`model:(\w+)`)
+	sinceTerm = regexp.MustCompile(`^(indexed|modified_date):\[(\S+) TO \*\]$`)
+)
+
+// solrDocument is loose because fl may ask for any part of it.
+type solrDocument map[string]any
+
+type searchReply struct {
+	Response struct {
+		NumFound int            `json:"numFound"`
+		Docs     []solrDocument `json:"docs"`
+	} `json:"response"`
+	NextCursor string `json:"nextCursorMark"`
+}
+
+type errorReply struct {
+	Message string `json:"message"`
+}
+
+// search understands the queries that a harvest sends, and refuses others as Kramerius would.
+func (l *Library) search(w http.ResponseWriter, query url.Values, v5 bool) {
+	matches, err := l.parseQuery(query, v5)
+	rows, rowsErr := strconv.Atoi(query.Get("rows"))
+	after, cursorErr := base64.StdEncoding.DecodeString(strings.TrimPrefix(query.Get("cursorMark"), "*"))
+	if err != nil || rowsErr != nil || cursorErr != nil {
+		httpserver.WriteJSON(w, http.StatusInternalServerError, errorReply{fmt.Sprint("status code: 400, ", err, rowsErr, cursorErr)})
+		return
+	}
+	reply := searchReply{NextCursor: query.Get("cursorMark")}
+	reply.Response.Docs = []solrDocument{}
+	items, fields := l.inOrder(), strings.Split(query.Get("fl"), ",")
+	start := sort.Search(len(items), func(i int) bool { return l.key(items[i]) > string(after) })
+	for i := range items {
+		if !matches(&items[i]) {
+			continue
+		}
+		if reply.Response.NumFound++; i >= start && len(reply.Response.Docs) < rows {
+			doc := documentOf(items[i], v5)
+			maps.DeleteFunc(doc, func(field string, _ any) bool { return !slices.Contains(fields, field) })
+			reply.Response.Docs = append(reply.Response.Docs, doc)
+			reply.NextCursor = base64.StdEncoding.EncodeToString([]byte(l.key(items[i])))
+		}
+	}
+	httpserver.WriteJSON(w, http.StatusOK, reply)
+}
+
+func (l *Library) parseQuery(query url.Values, v5 bool) (matches func(*Item) bool, err error) {
+	key, changed := "pid", "indexed"
+	if v5 {
+		key, changed = "PID", "modified_date"
+	} else if l.SolrCloud {
+		key = "compositeId"
+	}
+	if query.Get("sort") != key+" asc" {
+		return nil, fmt.Errorf("a cursor needs a sort by the unique key, %s", key)
+	}
+	var models []string
+	for _, term := range modelTerm.FindAllStringSubmatch(query.Get("q"), -1) {
+		models = append(models, term[1])
+	}
+	var since time.Time
+	if query.Has("fq") {
+		term := sinceTerm.FindStringSubmatch(query.Get("fq"))
+		if term == nil || term[1] != changed {
+			return nil, fmt.Errorf("undefined field in %s", query.Get("fq"))
+		}
+		since, err = time.Parse(time.RFC3339, term[2])
+	}
+	return func(item *Item) bool {
+		stamp := item.Indexed
+		if v5 {
+			stamp = item.Modified
+		}
+		return slices.Contains(models, item.Model) && !stamp.Before(since)
+	}, err
+}
+
+func (l *Library) key(item Item) string {
+	if l.SolrCloud {
+		return item.RootPID + "!" + item.PID
+	}
+	return item.PID
+}
+
+func (l *Library) inOrder() []Item {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.sorted == nil {
+		l.sorted = slices.SortedFunc(maps.Values(l.items), func(a, b Item) int { return strings.Compare(l.key(a), l.key(b)) })
+	}
+	return l.sorted
+}
+
+func documentOf(item Item, v5 bool) solrDocument {
+	modified := item.Modified.UTC().Format(index.TimeLayout)
+	if !v5 {
+		return solrDocument{
+			"pid": item.PID, "model": item.Model, "root.pid": item.RootPID, "root.title": item.RootTitle, "title.search": item.Title,
+			"licenses": item.Licenses, "modified": modified, "indexed": item.Indexed.UTC().Format(index.TimeLayout),
+		}
+	}
+	doc := solrDocument{
+		"PID": item.PID, "fedora.model": item.Model, "root_pid": item.RootPID, "root_title": item.RootTitle, "dc.title": item.Title,
+		"dnnt-labels": index.Without(index.Without(item.Licenses, index.LicensePublic), index.LicenseOnsite), "modified_date": modified,
+	}
+	if slices.Contains(item.Licenses, index.LicensePublic) {
+		doc["dostupnost"] = "public"
+	} else if slices.Contains(item.Licenses, index.LicenseOnsite) {
+		doc["dostupnost"] = "private"
+	}
+	return doc
+}

@@ -1,0 +1,59 @@
+package standin
+
+import (
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+)
+
+var modsPath = regexp.MustCompile(`(?s)^(?:` + PathV7 + `/items/(.+)/metadata/mods|` + PathV5 + `/item/(.+)/streams/BIBLIO_MODS)$`)
+
+func (l *Library) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	request := Request{Cursor: r.URL.Query().Get("cursorMark")}
+	if match := modsPath.FindStringSubmatch(r.URL.Path); match != nil {
+		request.PID = match[1] + match[2]
+	} else if r.URL.Path != PathV7+"/search" && r.URL.Path != PathV5+"/search" {
+		http.NotFound(w, r)
+		return
+	}
+	fault, item := l.arrive(&request)
+	time.Sleep(l.Latency)
+	l.leave() // before the reply, on which the client sends its next request
+
+	w.Header().Set("Date", l.now().UTC().Format(http.TimeFormat))
+	switch {
+	case fault != nil && fault(w, r, request):
+	case request.PID == "":
+		l.search(w, r.URL.Query(), strings.HasPrefix(r.URL.Path, PathV5))
+	case item.MODS == "":
+		http.Error(w, `{"message":"no such object"}`, http.StatusNotFound)
+	default:
+		w.Header().Set("Content-Type", "application/xml;charset=utf-8")
+		_, _ = io.WriteString(w, item.MODS) // the client may have left
+	}
+}
+
+func (l *Library) arrive(request *Request) (Fault, Item) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.inFlight++
+	l.traffic.MostInFlight = max(l.traffic.MostInFlight, l.inFlight)
+	if request.PID == "" {
+		l.traffic.Pages++
+	} else {
+		l.traffic.Downloads++
+	}
+	if l.fault != nil {
+		l.asked[request.PID]++
+		request.Nth = l.asked[request.PID]
+	}
+	return l.fault, l.items[request.PID]
+}
+
+func (l *Library) leave() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.inFlight--
+}
