@@ -21,6 +21,10 @@ type Instance struct {
 // Harvest holds what is common to the harvests of all libraries.
 type Harvest struct {
 	Interval time.Duration `key:"interval"`
+	// RelistEvery is how often a library is listed wholly.
+	RelistEvery time.Duration `key:"relistEvery"`
+	// Timeout bounds one request to a library.
+	Timeout time.Duration `key:"timeout"`
 	// Listen serves health and metrics. It is off when empty.
 	Listen string `key:"listen"`
 }
@@ -28,10 +32,14 @@ type Harvest struct {
 // DefaultInstance returns a library with every optional setting at its default.
 func DefaultInstance() Instance { return Instance{APIVersion: "v7", Rows: 500, Concurrency: 8} }
 
-func defaultHarvest() Harvest { return Harvest{Interval: 24 * time.Hour} }
+func defaultHarvest() Harvest {
+	return Harvest{Interval: 24 * time.Hour, RelistEvery: 7 * 24 * time.Hour, Timeout: 30 * time.Second}
+}
 
 func (h Harvest) check(m *mistakes) {
 	m.atLeast("harvest.interval", h.Interval, time.Second)
+	m.atLeast("harvest.relistEvery", h.RelistEvery, 0)
+	m.atLeast("harvest.timeout", h.Timeout, 100*time.Millisecond)
 	m.address("harvest.listen", h.Listen)
 }
 

@@ -30,9 +30,10 @@ type app struct {
 	// config is set by loadConfig.
 	config *config.Config
 
-	index   lazy[index.Index]
-	updater lazy[*updater.Updater]
-	jobs    lazy[jobStore]
+	index      lazy[index.Index]
+	updater    lazy[*updater.Updater]
+	harvesting lazy[*harvesting]
+	jobs       lazy[jobStore]
 
 	mu      sync.Mutex
 	closers []io.Closer

@@ -48,14 +48,6 @@ func (a *app) runHarvester(ctx context.Context, options harvesterOptions) error 
 	return runServices(ctx, services...)
 }
 
-func (a *app) becomeHarvester() error {
-	lock, err := a.lockHarvester()
-	if err == nil {
-		a.closeAtExit(lock)
-	}
-	return err
-}
-
 func (a *app) harvesterServices(ctx context.Context, full bool) ([]service, error) {
 	if err := a.becomeHarvester(); err != nil {
 		return nil, err

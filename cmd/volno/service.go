@@ -54,5 +54,5 @@ func (a *app) monitoring(ping func(context.Context) error) chi.Router {
 }
 
 func (a *app) metricsHandler() http.Handler {
-	return promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{})
+	return promhttp.HandlerFor(a.metrics, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError})
 }

@@ -1,0 +1,162 @@
+// Package harvest brings the titles of Kramerius libraries into the index.
+//
+// A harvest first lists every library into the ledger, and then settles each
+// listed pid once, from all the libraries that hold it. So a set is known as one
+// before it is stored, and the order in which libraries answer changes nothing.
+package harvest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"volno/config"
+	"volno/harvest/kramerius"
+	"volno/harvest/ledger"
+	"volno/index"
+	"volno/internal/grace"
+	"volno/internal/progress"
+	"volno/workflow"
+)
+
+// Harvester harvests the libraries of one home folder. The caller sees to it
+// that only one runs there at a time: see Lock.
+type Harvester struct {
+	Home      string
+	Instances []config.Instance
+	Index     index.Index
+	Rules     workflow.Rules
+	Now       func() time.Time
+	Client    kramerius.Options
+	// RelistEvery is how often a library is listed wholly, to find what moved no timestamp.
+	RelistEvery time.Duration
+	Log         *slog.Logger
+	Progress    progress.Reporter
+}
+
+// Summary is the outcome of a harvest.
+type Summary struct {
+	Libraries []LibrarySummary `json:"libraries"`
+	Seconds   float64          `json:"seconds"`
+}
+
+// LibrarySummary is the outcome for one library.
+type LibrarySummary struct {
+	Library  string `json:"library"`
+	Complete bool   `json:"complete"`
+	Problem  string `json:"problem,omitempty"`
+	// WholeListing is false when only the changes since the checkpoint were listed.
+	WholeListing bool `json:"wholeListing"`
+	Listed       int  `json:"listed"`
+	Downloaded   int  `json:"downloaded"`
+	Added        int  `json:"added"`
+	Changed      int  `json:"changed"`
+	Gone         int  `json:"gone"`
+	// Failed counts all the records that wait for another attempt.
+	Failed int `json:"failed"`
+}
+
+// run is one harvest of all libraries.
+type run struct {
+	*Harvester
+	ledger *ledger.Ledger
+	// libraries are in the order of the config.
+	libraries []*library
+	meter     *progress.Meter
+}
+
+// Run harvests every library, from its checkpoint unless full is set. When ctx ends it
+// stores the batch in hand. It returns an error if a library was left incomplete; a record
+// that failed, and is remembered for the next harvest, does not make it so.
+func (h *Harvester) Run(ctx context.Context, full bool) (Summary, error) {
+	started := time.Now()
+	book, err := ledger.Open(ctx, h.Home)
+	if err != nil {
+		return Summary{}, fmt.Errorf("harvest: %w", err)
+	}
+	defer book.Close()
+	writing, release := grace.After(ctx, grace.Batch)
+	defer release()
+
+	r := &run{Harvester: h, ledger: book}
+	for _, instance := range h.Instances {
+		l := &library{Instance: instance, client: kramerius.New(instance, h.Client), log: h.Log.With("library", instance.Acronym)}
+		defer l.client.Close()
+		if l.state, err = book.Library(ctx, instance.Acronym); err != nil {
+			return Summary{}, fmt.Errorf("harvest: %w", err)
+		}
+		r.libraries = append(r.libraries, l)
+	}
+
+	// An error here is the index's or the ledger's, and leaves every library incomplete.
+	err = r.harvest(ctx, writing, full)
+	summary := Summary{}
+	var problems []error
+	for _, l := range r.libraries {
+		outcome, problem := r.finish(writing, l, err)
+		summary.Libraries, problems = append(summary.Libraries, outcome), append(problems, problem)
+	}
+	summary.Seconds = float64(time.Since(started).Milliseconds()) / 1000
+	return summary, errors.Join(problems...)
+}
+
+func (r *run) harvest(ctx, writing context.Context, full bool) error {
+	held, err := r.countHeld(ctx)
+	if err != nil {
+		return err
+	}
+	err = r.sideBySide("listing titles", func(l *library) error { return r.list(ctx, l, full, held[l.Acronym]) })
+	if err != nil {
+		return err
+	}
+	for _, l := range r.libraries {
+		if err == nil {
+			err = r.markSets(ctx, l)
+		}
+	}
+	if err == nil {
+		err = r.sideBySide("harvesting titles", func(l *library) error { return r.settleAll(ctx, writing, l) })
+	}
+	if committed := r.commit(writing); err == nil {
+		err = committed
+	}
+	return err
+}
+
+// sideBySide works on all libraries at once, and returns the first error.
+func (r *run) sideBySide(what string, work func(*library) error) error {
+	r.meter = r.Progress.Start(what, 0)
+	defer r.meter.Finish()
+	errs := make(chan error, len(r.libraries))
+	var running sync.WaitGroup
+	for _, l := range r.libraries {
+		running.Go(func() {
+			if err := work(l); err != nil {
+				errs <- err
+			}
+		})
+	}
+	running.Wait()
+	close(errs)
+	return <-errs
+}
+
+func (r *run) commit(ctx context.Context) error {
+	for _, collection := range []index.Collection{index.Authors, index.Titles} {
+		if err := r.Index.Commit(ctx, collection); err != nil {
+			return err
+		}
+	}
+	return r.ledger.Flush(ctx)
+}
+
+// countHeld returns how many titles the index has of each library.
+func (r *run) countHeld(ctx context.Context) (map[string]int, error) {
+	if err := r.Index.Commit(ctx, index.Titles); err != nil { // a killed harvest may have left writes unseen
+		return nil, err
+	}
+	return r.Index.Count(ctx, index.Filter{}, index.ByLibrary)
+}

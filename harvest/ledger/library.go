@@ -1,0 +1,65 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+// failuresShown is how many failed records a Library names.
+const failuresShown = 20
+
+// Library is how the harvests of one library have gone. A zero time means never.
+type Library struct {
+	Acronym string
+	// Run counts the harvests begun.
+	Run int
+	// Ended is when the last harvest ended, and Problem why it was incomplete.
+	Ended   time.Time
+	Problem string
+	// Completed is when a harvest last ended complete.
+	Completed time.Time
+	// ListedWholly is when the library was last listed from end to end.
+	ListedWholly time.Time
+	// Stored is how many of its titles the index had at Completed.
+	Stored int
+
+	// Failed counts the records that wait for another attempt, and Failures names the first few.
+	Failed   int
+	Failures []Failure
+}
+
+// Failure is a record that could not be harvested.
+type Failure struct {
+	PID   string `json:"pid"`
+	Cause string `json:"cause"`
+}
+
+// Library returns the state of one library.
+func (l *Ledger) Library(ctx context.Context, acronym string) (Library, error) {
+	library := Library{Acronym: acronym}
+	var ended, completed, listed int64
+	err := l.db.QueryRowContext(ctx, `
+		SELECT run, ended, problem, completed, listed_wholly, stored,
+			(SELECT count(*) FROM holdings INDEXED BY holdings_failed WHERE library = ?1 AND failure <> '')
+		FROM libraries WHERE library = ?1`, acronym,
+	).Scan(&library.Run, &ended, &library.Problem, &completed, &listed, &library.Stored, &library.Failed)
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return library, explain(err)
+	}
+	library.Ended, library.Completed, library.ListedWholly = fromMillis(ended), fromMillis(completed), fromMillis(listed)
+	err = l.each(ctx, func(rows *sql.Rows) error {
+		var failure Failure
+		err := rows.Scan(&failure.PID, &failure.Cause)
+		library.Failures = append(library.Failures, failure)
+		return err
+	}, `SELECT pid, failure FROM holdings INDEXED BY holdings_failed WHERE library = ? AND failure <> '' ORDER BY pid LIMIT ?`, acronym, failuresShown)
+	return library, err
+}
+
+// SaveLibrary stores a library's state, apart from its failed records.
+func (l *Ledger) SaveLibrary(ctx context.Context, library Library) error {
+	return l.exec(ctx, `REPLACE INTO libraries (library, run, ended, problem, completed, listed_wholly, stored) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		library.Acronym, library.Run, toMillis(library.Ended), library.Problem, toMillis(library.Completed), toMillis(library.ListedWholly), library.Stored)
+}

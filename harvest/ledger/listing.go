@@ -1,0 +1,65 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"volno/harvest/kramerius"
+)
+
+// NoteListed marks a page of entries as pending. Those indexed before inheritedUntil
+// are only listed because the listing is a whole one: see Holding.Inherited.
+//
+// SolrCloud can list a pid twice in one run, under two roots. The one indexed later
+// counts, as it is the one that an incremental listing would show.
+func (l *Ledger) NoteListed(ctx context.Context, library Library, entries []kramerius.Entry, inheritedUntil time.Time) error {
+	return l.execEach(ctx, `
+		INSERT INTO holdings (pid, library, model, root, root_title, title, licenses, modified, indexed, listed_in, inherited, pending)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
+		ON CONFLICT DO UPDATE SET
+			model = excluded.model, root = excluded.root, root_title = excluded.root_title, title = excluded.title,
+			licenses = excluded.licenses, modified = excluded.modified, indexed = excluded.indexed, listed_in = excluded.listed_in,
+			inherited = excluded.inherited AND (inherited OR model = ''),
+			retry_at = iif(modified = excluded.modified, retry_at, 0), gone = 0, pending = 1
+		WHERE listed_in <> excluded.listed_in OR indexed < excluded.indexed`,
+		len(entries), func(i int) []any {
+			e := entries[i]
+			inherited := !e.Indexed.IsZero() && e.Indexed.Before(inheritedUntil)
+			return []any{e.PID, library.Acronym, e.Model, e.RootPID, e.RootTitle, e.Title, toLines(e.Licenses), e.Modified, toMillis(e.Indexed), library.Run, inherited}
+		})
+}
+
+// RetryFailed marks as pending the failed records whose time has come.
+func (l *Ledger) RetryFailed(ctx context.Context, library string, now time.Time) error {
+	return l.exec(ctx, `UPDATE holdings INDEXED BY holdings_failed SET pending = 1 WHERE library = ? AND failure <> '' AND retry_at <= ?`, library, toMillis(now))
+}
+
+// Vanished returns those of the pids that this run has not listed, and that are not known to be gone.
+func (l *Ledger) Vanished(ctx context.Context, library Library, pids []string) ([]string, error) {
+	return l.texts(ctx, `
+		SELECT value FROM json_each(?) WHERE NOT EXISTS (
+			SELECT 1 FROM holdings WHERE pid = value AND library = ? AND (listed_in = ? OR gone))`,
+		jsonList(pids), library.Acronym, library.Run)
+}
+
+// NoteGone records that the library no longer has these stored titles, nor the
+// failed records that this run has not listed.
+func (l *Ledger) NoteGone(ctx context.Context, library Library, pids []string) error {
+	err := l.exec(ctx, `
+		INSERT INTO holdings (pid, library, gone, pending) SELECT value, ?, 1, 1 FROM json_each(?) WHERE true
+		ON CONFLICT DO UPDATE SET gone = 1, pending = 1, failure = ''`, library.Acronym, jsonList(pids))
+	if err != nil {
+		return err
+	}
+	return l.exec(ctx, `UPDATE holdings SET gone = 1, failure = '' WHERE library = ? AND listed_in <> ? AND NOT gone`, library.Acronym, library.Run)
+}
+
+// PendingRoots returns the roots of the library's pending parts.
+func (l *Ledger) PendingRoots(ctx context.Context, library string) ([]string, error) {
+	return l.texts(ctx, `SELECT DISTINCT root FROM holdings INDEXED BY holdings_pending WHERE library = ? AND pending AND root NOT IN (pid, '')`, library)
+}
+
+// WithParts returns those of the pids that some library names as the root of another title.
+func (l *Ledger) WithParts(ctx context.Context, pids []string) ([]string, error) {
+	return l.texts(ctx, `SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM holdings WHERE root = value AND root <> pid)`, jsonList(pids))
+}

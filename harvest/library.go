@@ -1,0 +1,144 @@
+package harvest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"volno/config"
+	"volno/harvest/kramerius"
+	"volno/harvest/ledger"
+	"volno/index"
+)
+
+// library is one library during a run.
+type library struct {
+	config.Instance
+	client *kramerius.Client
+	log    *slog.Logger
+	state  ledger.Library
+
+	// Set by the listing.
+	listing    kramerius.Listing
+	listingErr error
+	whole      bool
+	// checked says that the whole listing could be trusted to show what is gone.
+	checked bool
+	gone    int
+
+	added, changed atomic.Int64
+	health         health
+}
+
+// giveUpAfter is the weight of failures in a row at which a library counts as down.
+const giveUpAfter = 100
+
+// health tells a library that is down from records that are broken, so that a dead
+// server is not asked for a million records, each with all its attempts.
+type health struct {
+	mu                 sync.Mutex
+	downloads, streak  int
+	failures           int
+	lastFailure, cause error
+}
+
+// note counts a download. A record that failed before says nothing of the library.
+func (h *health) note(err error, failedBefore bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	switch {
+	case err == nil:
+		h.downloads, h.streak = h.downloads+1, 0
+	case errors.Is(err, kramerius.ErrAskedToWait):
+		h.cause = err
+	case !failedBefore && !kramerius.IsNotFound(err):
+		h.failures, h.streak, h.lastFailure = h.failures+1, h.streak+1, err
+		if errors.Is(err, kramerius.ErrTimeout) {
+			h.streak += 4 // these take far longer
+		}
+		if h.streak >= giveUpAfter {
+			h.cause = fmt.Errorf("one download after another failed, the last with: %w", err)
+		}
+	}
+}
+
+// down returns why the library is asked for nothing more in this run.
+func (h *health) down() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.cause
+}
+
+// problem is down, or else says that every one of several downloads failed.
+func (h *health) problem() error {
+	if h.cause == nil && h.downloads == 0 && h.failures >= 3 {
+		return fmt.Errorf("every download failed, the last with: %w", h.lastFailure)
+	}
+	return h.cause
+}
+
+// finish moves the checkpoint of a complete library, and records how it went.
+func (r *run) finish(ctx context.Context, l *library, runErr error) (LibrarySummary, error) {
+	problem := cmp.Or(l.listingErr, l.health.problem(), runErr)
+	if problem == nil {
+		problem = r.complete(ctx, l)
+	}
+	l.state.Ended, l.state.Problem = r.Now(), ""
+	if errors.Is(problem, context.Canceled) {
+		problem = fmt.Errorf("stopped: %w", context.Canceled)
+	}
+	if problem != nil {
+		l.state.Problem = problem.Error()
+	}
+	saveErr := r.ledger.SaveLibrary(ctx, l.state)
+	state, readErr := r.ledger.Library(ctx, l.Acronym)
+	problem = cmp.Or(problem, saveErr, readErr)
+
+	s := LibrarySummary{
+		Library: l.Acronym, Complete: problem == nil, WholeListing: l.whole, Listed: l.listing.Listed, Downloaded: l.health.downloads,
+		Added: int(l.added.Load()), Changed: int(l.changed.Load()), Gone: l.gone, Failed: state.Failed,
+	}
+	log := l.log.With("listed", s.Listed, "downloaded", s.Downloaded, "added", s.Added, "changed", s.Changed, "gone", s.Gone, "failed", s.Failed)
+	if problem == nil {
+		log.Info("harvest complete")
+		return s, nil
+	}
+	s.Problem = problem.Error()
+	log.Error("harvest incomplete", "cause", problem)
+	return s, fmt.Errorf("harvest of %s is incomplete: %w", l.Acronym, problem)
+}
+
+// complete is called once all that was listed is committed, or remembered as failed.
+func (r *run) complete(ctx context.Context, l *library) error {
+	left, err := r.ledger.CountPending(ctx, l.Acronym)
+	if err != nil {
+		return err
+	}
+	if left > 0 {
+		return fmt.Errorf("%d titles wait for another library that holds them too", left)
+	}
+	held, err := r.Index.Search(ctx, index.Search{Filter: index.Filter{Library: l.Acronym}})
+	if err != nil {
+		return err
+	}
+	if err := writeCheckpoint(r.Home, l.Acronym, l.listing.Started); err != nil {
+		return err
+	}
+	l.state.Completed, l.state.Stored = r.Now(), held.Total
+	// A checkpoint taken over from KAPP starts the week too.
+	if l.checked || l.state.ListedWholly.IsZero() {
+		l.state.ListedWholly = l.state.Completed
+	}
+	return nil
+}
+
+// isRelistDue allows for a harvest that starts a little earlier than the last one ended.
+func (r *run) isRelistDue(l *library) bool {
+	last := l.state.ListedWholly
+	return !last.IsZero() && r.Now().Sub(last) >= r.RelistEvery-min(r.RelistEvery/14, 12*time.Hour)
+}

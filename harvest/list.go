@@ -1,0 +1,109 @@
+package harvest
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"volno/harvest/kramerius"
+	"volno/index"
+)
+
+// overlap is how far before its checkpoint a listing starts. A document shows up to
+// a minute after its time, and listing one twice costs no download.
+const overlap = 15 * time.Minute
+
+// maxPID is far above any real pid, and keeps a MODS request within a URL's 8 KB.
+const maxPID = 1000
+
+// list notes in the ledger what the library has changed. A failure of the library
+// is kept in it, and only one of the index or the ledger is returned.
+func (r *run) list(ctx context.Context, l *library, full bool, held int) error {
+	since, inheritedUntil := r.window(l, full, held)
+	l.whole = since.IsZero()
+	l.log.Info("harvest started", "wholeListing", l.whole)
+	l.state.Run++
+	if err := r.ledger.SaveLibrary(ctx, l.state); err != nil {
+		return err
+	}
+
+	var ledgerErr error
+	expected := 0
+	l.listing, l.listingErr = l.client.List(ctx, since, func(page []kramerius.Entry, total int) error {
+		r.meter.Expect(total - expected)
+		r.meter.Add(len(page))
+		expected = total
+		ledgerErr = r.ledger.NoteListed(ctx, l.state, slices.DeleteFunc(page, l.isUnusable), inheritedUntil)
+		return ledgerErr
+	})
+	switch {
+	case ledgerErr != nil:
+		return ledgerErr
+	case l.listingErr != nil && l.listing.Listed == 0:
+		l.health.cause = l.listingErr
+		return ctx.Err()
+	case l.listingErr == nil && l.whole:
+		if err := r.findGone(ctx, l); err != nil {
+			return err
+		}
+	}
+	return r.ledger.RetryFailed(ctx, l.Acronym, r.Now())
+}
+
+// window returns where the listing starts, which is zero for a whole one, and the
+// time before which the index is taken to have a title's MODS already.
+func (r *run) window(l *library, full bool, held int) (since, inheritedUntil time.Time) {
+	checkpoint, err := readCheckpoint(r.Home, l.Acronym)
+	switch {
+	case err != nil:
+		l.log.Warn("checkpoint ignored", "cause", err)
+	case full, checkpoint.IsZero():
+	case held < l.state.Stored:
+		l.log.Warn("checkpoint ignored: the index has lost titles since", "had", l.state.Stored, "has", held)
+	case r.isRelistDue(l):
+		inheritedUntil = checkpoint.Add(-overlap)
+	default:
+		since = checkpoint.Add(-overlap)
+	}
+	return since, inheritedUntil
+}
+
+func (l *library) isUnusable(e kramerius.Entry) bool {
+	var cause string
+	switch {
+	case e.PID == "" || len(e.PID) > maxPID || len(e.RootPID) > maxPID:
+		cause = "its pid or root is missing or too long"
+	case !slices.Contains(kramerius.Models, e.Model):
+		cause = "its model was not asked for"
+	default:
+		return false
+	}
+	l.log.Warn("listed title skipped", "pid", e.PID[:min(len(e.PID), 100)], "model", e.Model, "cause", cause)
+	return true
+}
+
+// markSets flags the stored roots of the parts just listed, which need not have
+// been listed themselves. A root that is not stored yet is flagged as it is written.
+func (r *run) markSets(ctx context.Context, l *library) error {
+	roots, err := r.ledger.PendingRoots(ctx, l.Acronym)
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(roots, index.BatchSize) {
+		done, err := r.Index.ModifyTitles(ctx, batch, func(t *index.Title) error {
+			if t.Exists() && !t.IsHierarchical {
+				t.IsHierarchical, t.LastModified = true, r.Now()
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		for _, m := range done {
+			if m.Err != nil {
+				l.log.Warn("set not marked until the next whole listing", "pid", m.Before.PID, "cause", m.Err)
+			}
+		}
+	}
+	return nil
+}

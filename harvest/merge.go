@@ -1,0 +1,133 @@
+package harvest
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"volno/harvest/kramerius"
+	"volno/harvest/ledger"
+	"volno/index"
+	"volno/workflow"
+)
+
+// A record that answers 404 in this many harvests in a row is asked for only this often.
+const (
+	notFoundPatience = 3
+	notFoundRest     = 7 * 24 * time.Hour
+)
+
+// errMaybeASet holds back a book that would open, while its parts may be in what was not listed.
+// Kramerius would pass a set's licence on to all of them.
+var errMaybeASet = errors.New("waits for a complete listing")
+
+// merge writes the harvest's fields into a title as the index has it now, and no others.
+func (r *run) merge(t *title, stored *index.Title) error {
+	if !stored.Exists() && t.record() == nil {
+		return nil
+	}
+	before := stored.Clone()
+	t.describe(stored)
+	t.noteHolders(stored)
+	now := r.Now()
+	if !stored.Exists() {
+		decision := r.Rules.Judge(stored, workflow.At(now))
+		unsure := slices.ContainsFunc(t.copies, func(c *holding) bool { return c.library.listingErr != nil && c.Pending })
+		if unsure && stored.Model == index.Monograph && decision.To == index.NoncontrolledPublic {
+			return errMaybeASet
+		}
+		decision.Apply(stored, workflow.ImporterUser, now)
+	}
+	if len(index.Diff(before, stored)) > 0 {
+		stored.LastModified = now
+	}
+	return nil
+}
+
+// describe sets the fields that follow the leader.
+func (t *title) describe(stored *index.Title) {
+	record := t.record()
+	if record != nil {
+		record.Fill(stored)
+	}
+	if c := t.leader; c != nil && c.Listed() {
+		stored.Model, stored.RootPID = c.Model, c.RootPID
+		stored.RootTitle = cmp.Or(c.RootTitle, stored.RootTitle)
+		if c.Title == "" && record != nil {
+			stored.Title = record.Title
+		}
+		stored.Title = cmp.Or(c.Title, stored.Title)
+	}
+	// Never cleared: parts that this harvest did not see are no proof that there are none.
+	stored.IsHierarchical = stored.IsHierarchical || t.hasParts || stored.Model == index.Periodical
+}
+
+// noteHolders sets the fields that every library has a share in.
+func (t *title) noteHolders(stored *index.Title) {
+	libraries := slices.Clone(stored.Libraries)
+	for _, c := range t.held() {
+		if !c.Listed() {
+			continue
+		}
+		libraries = append(libraries, c.Library)
+		if stored.LibraryLicenses == nil {
+			stored.LibraryLicenses = map[string][]string{}
+		}
+		stored.LibraryLicenses[c.Library] = asSet(stored.LibraryLicenses[c.Library], c.Licenses)
+	}
+	var licenses []string
+	for _, ofOne := range stored.LibraryLicenses {
+		licenses = append(licenses, ofOne...)
+	}
+	stored.Libraries, stored.Licenses = asSet(stored.Libraries, libraries), asSet(stored.Licenses, licenses)
+
+	// A library that has left the config may well have the title still.
+	if len(t.held()) == 0 && len(t.copies) >= len(stored.Libraries) {
+		stored.Labels = index.With(stored.Labels, GoneLabel)
+	} else {
+		stored.Labels = index.Without(stored.Labels, GoneLabel)
+	}
+}
+
+// asSet returns the values sorted and distinct, or current if it has just those, so that order causes no write.
+func asSet(current, values []string) []string {
+	sorted := func(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
+	if values = sorted(values); slices.Equal(sorted(current), values) {
+		return current
+	}
+	return values
+}
+
+// outcome returns the title's holdings as the ledger should have them after a write that ended with writeErr.
+func (r *run) outcome(t *title, writeErr error) []*ledger.Holding {
+	if errors.Is(writeErr, errMaybeASet) {
+		return nil
+	}
+	var settled []*ledger.Holding
+	for _, c := range t.copies {
+		if !c.Pending && c.record == nil && c.err == nil && !c.putOff {
+			continue
+		}
+		switch err := cmp.Or(c.err, writeErr); {
+		case err != nil:
+			r.noteFailure(c, err)
+		case !c.putOff && !r.isResting(c):
+			c.Failure, c.NotFound = "", 0
+		}
+		c.Pending = c.putOff
+		settled = append(settled, c.Holding)
+	}
+	return settled
+}
+
+func (r *run) noteFailure(c *holding, err error) {
+	c.library.log.Warn("record failed; the next harvest tries again", "pid", c.PID, "cause", err)
+	c.Failure, c.NotFound = err.Error(), c.NotFound+1
+	if !kramerius.IsNotFound(err) {
+		c.NotFound = 0
+	}
+	if c.NotFound >= notFoundPatience {
+		c.RetryAt = r.Now().Add(notFoundRest)
+	}
+}

@@ -1,0 +1,71 @@
+// Package sqlitefile opens and migrates Volno's SQLite files, which several processes may share.
+package sqlitefile
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // registers the driver
+)
+
+// lockPatience is how long to wait for another process that is migrating.
+const lockPatience = 2 * time.Minute
+
+// Connect returns a pool on the file at an absolute path. lock is how its
+// transactions begin: "immediate" for a writer, "deferred" for readers.
+func Connect(path string, connections int, lock string, pragmas ...string) (*sql.DB, error) {
+	query := url.Values{"_pragma": pragmas, "_txlock": {lock}}
+	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return db, nil
+}
+
+// Migrate creates the file or brings its format up to date, from the folder
+// "migrations" of files, and refuses a newer format. pageSize counts only for a new file.
+func Migrate(ctx context.Context, path string, files fs.FS, pageSize int) error {
+	// Goose has no lock for SQLite, and the switch to WAL ignores the busy timeout.
+	lock := flock.New(path + ".lock")
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := lock.TryLockContext(waiting, 5*time.Millisecond); err != nil {
+		return fmt.Errorf("lock: %w", err)
+	}
+	defer lock.Close()
+
+	db, err := Connect(path, 1, "immediate", "busy_timeout(30000)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if _, err := db.ExecContext(ctx, fmt.Sprintf(`PRAGMA page_size = %d; PRAGMA journal_mode = WAL`, pageSize)); err != nil {
+		return err
+	}
+	migrations, err := fs.Sub(files, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, migrations, goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	switch {
+	case err != nil:
+		return err
+	case stored > known:
+		return fmt.Errorf("its format %d is newer than format %d, which this Volno reads: upgrade Volno", stored, known)
+	case stored < known:
+		_, err = provider.Up(ctx)
+	}
+	return err
+}
