@@ -23,7 +23,7 @@ func (s *Service) runDuties(ctx context.Context, firing *firing) error {
 		do   func(context.Context) error
 	}{
 		{"fire schedules", gocron.CronJob("* * * * * *", true), firing.fireDue},
-		{"look for lost workers", gocron.DurationJob(s.options.Timing.Heartbeat), s.recoverAttempts},
+		{"look for lost workers", gocron.DurationJob(s.options.Timing.Heartbeat), s.afterAnOutageWait(s.recoverAttempts)},
 		{"look for lost tickets", gocron.DurationJob(s.options.Timing.Lost / 4), s.recoverTickets},
 		{"apply retention", gocron.DurationJob(time.Hour), s.Prune},
 	} {
@@ -35,4 +35,18 @@ func (s *Service) runDuties(ctx context.Context, firing *firing) error {
 	clock.Start()
 	<-ctx.Done()
 	return nil
+}
+
+// afterAnOutageWait leaves out the first round after a failed one. Workers were
+// cut off too, and the results they kept should land before they are taken for lost.
+func (s *Service) afterAnOutageWait(do func(context.Context) error) func(context.Context) error {
+	var failure error
+	return func(ctx context.Context) error {
+		if failure != nil {
+			failure = s.Ping(ctx)
+		} else {
+			failure = do(ctx)
+		}
+		return failure
+	}
 }

@@ -51,11 +51,15 @@ func (s *Service) newHolder() (h *holder, release func()) {
 }
 
 // begin registers an attempt before it is claimed, so that no cancellation slips between.
+// It returns nil for a ticket that is already in use here, whose claim would succeed again.
 func (h *holder) begin(ctx context.Context, t ticket) *attempt {
-	a := &attempt{ticket: t}
-	a.ctx, a.stop = context.WithCancelCause(ctx)
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.attempts[t] != nil {
+		return nil
+	}
+	a := &attempt{ticket: t}
+	a.ctx, a.stop = context.WithCancelCause(ctx)
 	h.attempts[t] = a
 	return a
 }

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -24,7 +25,7 @@ func (s *Service) CopyLog(ctx context.Context, w io.Writer, id, offset int64, fo
 		var size int64
 		var open bool
 		err := s.db.Read.QueryRowContext(ctx, "SELECT log_size, phase IS NOT NULL FROM executions WHERE id = $1", id).Scan(&size, &open)
-		if err == sql.ErrNoRows { //nolint:errorlint // Scan returns it bare
+		if errors.Is(err, sql.ErrNoRows) {
 			return notFound("execution", id)
 		} else if err != nil {
 			return err

@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
-	"time"
 )
-
-// recordPatience is how long a recorded run's result waits for the store.
-const recordPatience = 10 * time.Second
 
 // AddBuiltinJobs gives each built-in a job without a schedule, once in the life of the store.
 func (s *Service) AddBuiltinJobs(ctx context.Context) error {
@@ -76,7 +72,7 @@ func (s *Service) Record(ctx context.Context, builtin, worker string, log *slog.
 		err = outcome.Err
 	}
 
-	patience, cancel := context.WithTimeout(detached, recordPatience)
+	patience, cancel := context.WithTimeout(detached, storePatience)
 	defer cancel()
 	if failure := holder.finish(patience, a, e, outcome); failure != nil {
 		log.Warn("the end of this run is missing from the job history", "error", failure)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -57,6 +59,22 @@ func TestATicketLostOnItsWayIsIssuedAgain(t *testing.T) {
 		n.startScheduler()
 		if e := n.await(id, Succeeded, ""); len(e.Attempts) != 1 {
 			t.Errorf("got %+v", e)
+		}
+	})
+}
+
+func TestATicketDeliveredTwiceRunsOnce(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		n.startScheduler()
+		wait, open := n.gate()
+		runs := filepath.Join(t.TempDir(), "runs")
+		id := n.trigger(n.add(JobInput{Command: "echo run | tee -a '" + runs + "'; " + wait}))
+		n.awaitLog(id, "run")
+		must0(n.write(n.ctx, func(c *change) error { c.issueTicket(n.get(id), 0); return nil }))
+		n.await(n.trigger(n.add(JobInput{Command: "true"})), Succeeded, "")
+		open()
+		if n.await(id, Succeeded, ""); string(must(os.ReadFile(runs))) != "run\n" {
+			t.Error("it ran twice")
 		}
 	})
 }

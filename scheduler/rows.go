@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // querier is a pool or a transaction.
@@ -122,9 +123,9 @@ func textOrNull[T ~string](text T) any {
 	return string(text)
 }
 
-// encode is for this package's own types, whose text has been checked.
+// encode is for this package's own types, which cannot fail.
 func encode(value any) string {
-	text, err := json.Marshal(value, json.OmitZeroStructFields(true))
+	text, err := json.Marshal(value, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		panic(err)
 	}

@@ -23,6 +23,9 @@ func (w *worker) Work(_ context.Context, job *river.Job[ticket]) error {
 		return river.JobSnooze(w.options.Timing.Heartbeat / 2)
 	}
 	a := w.begin(lease.ctx, job.Args)
+	if a == nil {
+		return nil
+	}
 	defer context.AfterFunc(w.stopping, func() { a.stop(ErrShutdown) })()
 	e, resumed, err := w.claim(a.ticket, lease)
 	if e == nil {
@@ -47,7 +50,7 @@ func (w *worker) Work(_ context.Context, job *river.Job[ticket]) error {
 func (w *worker) claim(t ticket, lease *session) (e *Execution, resumed bool, err error) {
 	claim := &claimRequest{ticket: t, session: lease.id, worker: w.role.Name}
 	var claimedAt time.Time
-	err = persist(w.leaving, func() error {
+	err = persist(w.stopping, func() error {
 		return w.write(context.Background(), func(c *change) error {
 			if lease.ctx.Err() != nil {
 				return conflict("%v", ErrLost) // a claim that did go through is found lost

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+
+	"volno/internal/grace"
 )
 
 // Slots for the attempts that only schedulers run. Remote ones merely wait.
@@ -14,6 +16,13 @@ const (
 	builtinSlots = 8
 	remoteSlots  = 512
 	webhookSlots = 4
+)
+
+const (
+	// stopPatience is how long stopped attempts may take to end. A built-in finishes its batch first.
+	stopPatience = grace.Batch + 2*time.Second
+	// storePatience is how long a process that is leaving waits for the store to take its results.
+	storePatience = 5 * time.Second
 )
 
 // Role says what a process does in Run.
@@ -72,7 +81,7 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	defer background.Wait()
 	defer leave()
 	if err := persist(ctx, func() error { return w.beat(ctx) }); err != nil {
-		return nil //nolint:nilerr // stopped before the store answered
+		return nil // stopped before the store answered
 	}
 	background.Go(func() {
 		for sleep(leaving, s.options.Timing.Heartbeat) {
@@ -81,7 +90,7 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	})
 	// River's own context outlives ctx, so that attempts stop with a cause.
 	if persist(ctx, func() error { return s.report(ctx, "start the queue", client.Start(leaving)) }) != nil {
-		return nil //nolint:nilerr // as above
+		return nil
 	}
 	s.log.Info("worker ready", "name", role.Name, "labels", role.Labels, "slots", role.Slots, "store", s.db.String())
 	if role.Scheduler {
@@ -91,9 +100,10 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	}
 
 	defer time.AfterFunc(role.Drain, stop).Stop()
-	defer time.AfterFunc(role.Drain+s.options.Timing.Grace+5*time.Second, leave).Stop()
+	defer time.AfterFunc(role.Drain+stopPatience, leave).Stop()
 	// What is still running at the end of that is left to be found lost.
 	if client.Stop(leaving) == nil {
+		defer time.AfterFunc(storePatience, leave).Stop()
 		w.finishing.Wait()
 	}
 	return err

@@ -1,6 +1,7 @@
 package move
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"strings"
@@ -35,7 +36,7 @@ func copyTable(ctx context.Context, source *sql.Tx, conn *sql.Conn, table string
 		copied, err = driver.(*stdlib.Conn).Conn().CopyFrom(ctx, pgx.Identifier{table}, columns, pgx.CopyFromFunc(next))
 		return err
 	})
-	return copied, err
+	return copied, cmp.Or(rows.Err(), err)
 }
 
 // scanRow turns SQLite's 0 and 1 into booleans. The other types carry over.
