@@ -67,9 +67,9 @@ func TestRoundTripThroughSolr(t *testing.T) {
 	for c, text := range map[index.Collection]string{
 		index.Titles: `{"pid":"uuid:1","title":"Žluťoučký \"kůň\"\n<b>","biblio_mods":["<mods/>"],"is_official":false,"date_issued_year":1900,` +
 			`"state_date":"2020-01-02T03:04:05.678Z","note":["b","a","b"],"batch":"7","id_isbn":["1"]}` + "\n" +
-			`{"pid":"uuid:2","keywords":["y","x"],"archiver_location":["x"]}` + "\n",
-		index.Authors:   `{"id":"a","full":"Čapek, Karel","year_death":1938,"note":"x"}` + "\n",
-		index.Contracts: `{"filename":"a b.pdf","ccnb":["cnb2","cnb1"],"hlavni":true,"name":"x"}` + "\n",
+			`{"pid":"uuid:2","keywords":["y","x"],"archiver_location":["x"],"ours":["b","a","b"]}` + "\n",
+		index.Authors:   `{"id":"a","full":"Čapek, Karel","year_death":1938,"note":"x","ours":["x"]}` + "\n",
+		index.Contracts: `{"filename":"a b.pdf","ccnb":["cnb2","cnb1"],"hlavni":true,"name":"x","ours":["x"]}` + "\n",
 	} {
 		t.Run(string(c), func(t *testing.T) {
 			moved := text

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"volno/report"
 	"volno/updater"
@@ -19,7 +20,7 @@ func (a *app) updateWithOutlook(ctx context.Context, u *updater.Updater, options
 	defer recorder.Close()
 	options.Observe = recorder.Observe
 	summary, err := u.FullUpdate(ctx, options)
-	if err == nil {
+	if err == nil || errors.Is(err, updater.ErrTitlesFailed) {
 		if err := recorder.Save(); err != nil {
 			u.Log.Warn(stale, "cause", err)
 		}
