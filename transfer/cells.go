@@ -10,15 +10,15 @@ import (
 	"volno/internal/sheet"
 )
 
-// yearCell also takes what a number format makes of a year: 1 956, 1,956 or 1956.00.
-var yearCell = regexp.MustCompile(`^'?([12])[\s\p{Zs},.]?(\d{3})(?:[.,]0*)?$`)
+// yearCell also takes what a number format makes of a year: 1 956, 1956.00 or 1.956E+03.
+var yearCell = regexp.MustCompile(`^'?([12])[\s\p{Zs},.]?(\d{3})(?:[.,]0*)?$|^([12])[.,](\d{3})0*[eE]\+?0*3$`)
 
 func parseYear(cell string) (int, error) {
 	groups := yearCell.FindStringSubmatch(cell)
 	if groups == nil {
 		return 0, fmt.Errorf("%.40q is not a year of four digits", cell)
 	}
-	return strconv.Atoi(groups[1] + groups[2])
+	return strconv.Atoi(strings.Join(groups[1:], ""))
 }
 
 func parseFlag(cell string) (bool, error) {

@@ -148,6 +148,10 @@ func (c *contractRows) write(stored index.Contract, options Options, s *Summary)
 	}
 	write = index.Write{Key: c.Filename, Version: stored.Version}
 	if stored.Version == 0 {
+		if len(c.Licenses)+len(c.CCNB)+len(c.ISSN) == 0 {
+			s.warn("line %d: %.80q has no values, and is left out", c.line, c.Filename) // perhaps a footer
+			return write, false
+		}
 		if len(c.Licenses) == 0 || len(c.CCNB)+len(c.ISSN) == 0 {
 			s.warn("line %d: %.80q has no effect until it has both a licence and a ccnb or issn", c.line, c.Filename)
 		}

@@ -35,7 +35,7 @@ func importEdits(t *testing.T, u *updater.Updater, file string, dryRun bool) (tr
 
 func TestImportEdits(t *testing.T) {
 	const file = "\uFEFFOpravy;;;\r\n\r\nPID;Last year death;IS_OFFICIAL;State;Note;Titul\r\n" +
-		"A; 1 938 ;ne;;\"first; note\";x\r\n;;;;;\r\nuuid:b;;;controlled private;;\r\nuuid:a;1938;;;second;\r\n"
+		"A; 1 938 ;ne;;\"first; note\";x\r\n;;;;;\r\nuuid:b;;;controlled private;;\r\nuuid:a;1,938000E+03;;;second;\r\n"
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		u := library(t, ix)
 		for _, step := range []struct {
@@ -125,8 +125,8 @@ func TestImportContracts(t *testing.T) {
 		for _, step := range []struct {
 			dryRun bool
 			want   string
-		}{{true, "1 1 0"}, {false, "1 1 0"}, {false, "0 0 2"}} {
-			summary, err := run(file, transfer.Options{Replace: true, DryRun: step.dryRun})
+		}{{true, "1 1 1"}, {false, "1 1 1"}, {false, "0 0 3"}} {
+			summary, err := run(file+"Celkem 2\n", transfer.Options{Replace: true, DryRun: step.dryRun})
 			if err != nil || fmt.Sprint(summary.Added, summary.Changed, summary.Unchanged) != step.want {
 				t.Fatalf("%+v: %+v, %v", step, summary, err)
 			}
