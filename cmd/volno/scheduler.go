@@ -61,7 +61,7 @@ func (a *app) schedulerServices(ctx context.Context) ([]service, error) {
 	role := a.workerRole()
 	role.Scheduler = true
 	working := func(ctx context.Context) error { return parts.jobs.Run(ctx, role) }
-	return append(parts.background, serving, working), nil
+	return append(parts.background, serving, working, releaseMemoryWhenIdle), nil
 }
 
 // mountScheduler adds what is served beside the API.
