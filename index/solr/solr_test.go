@@ -13,7 +13,11 @@ import (
 )
 
 func conforms(t *testing.T, sets solrtest.Configsets) {
-	indextest.Conformance(t, func(t testing.TB) index.Index { return solrtest.NewWith(t, sets).Index })
+	cores := solrtest.NewWith(t, sets)
+	indextest.Conformance(t, func(t testing.TB) index.Index {
+		cores.Empty(t)
+		return cores.Index
+	})
 }
 
 func TestConformanceOnKAPPSchemas(t *testing.T) { conforms(t, solrtest.KAPP(t)) }

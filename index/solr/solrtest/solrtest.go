@@ -142,6 +142,21 @@ func (c *Cores) createCore(home, name string, set solr.Configset) error {
 	return c.admin("cores", url.Values{"action": {"CREATE"}, "name": {name}}, nil)
 }
 
+// Empty deletes every document, which is quicker than making new cores.
+func (c *Cores) Empty(t testing.TB) {
+	t.Helper()
+	for _, collection := range index.Collections {
+		target := c.URL + "/" + c.Prefix + string(collection) + "/update?commit=true"
+		response, err := http.Post(target, "application/json", strings.NewReader(`{"delete":{"query":"*:*"}}`))
+		if err == nil {
+			err = readReply(response, nil)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 // Drop deletes the cores with their data.
 func (c *Cores) Drop() error {
 	var group errgroup.Group
@@ -164,10 +179,14 @@ func (c *Cores) admin(path string, params url.Values, reply any) error {
 	if err != nil {
 		return err
 	}
+	return readReply(response, reply)
+}
+
+func readReply(response *http.Response, reply any) error {
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	if err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("solr admin/%s %v: %.1000s", path, params, text)
+		err = fmt.Errorf("solr %s: %.1000s", response.Request.URL.RequestURI(), text)
 	}
 	if err != nil || reply == nil {
 		return err
