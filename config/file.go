@@ -64,18 +64,38 @@ func readSettings(text []byte) (tree, error) {
 // parse reads JSON or YAML, keeping every plain value as the text that was
 // typed, so that a password such as 0123 does not turn into a number.
 func parse(text []byte) (any, error) {
-	var value any
 	if json.Valid(text) { // YAML lacks some of JSON's escapes
+		var value any
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.UseNumber()
 		err := decoder.Decode(&value)
 		return value, err
 	}
+	value, err := parseYAML(text)
+	if err != nil && bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return nil, jsonMistake(text)
+	}
+	return value, err
+}
+
+// jsonMistake words a syntax error for someone who meant to write JSON.
+func jsonMistake(text []byte) error {
+	err := json.Unmarshal(text, new(any))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: not JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+	}
+	return err
+}
+
+func parseYAML(text []byte) (value any, err error) {
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	if err := decoder.Decode(&document); err != nil {
 		if errors.Is(err, io.EOF) {
-			err = nil
+			return nil, nil
+		}
+		if bytes.Contains(text, []byte("\n\t")) {
+			err = fmt.Errorf("%w; indent with spaces, not tabs", err)
 		}
 		return nil, err
 	}
@@ -85,7 +105,7 @@ func parse(text []byte) (any, error) {
 		return nil, err
 	}
 	keepText(&document)
-	err := document.Decode(&value)
+	err = document.Decode(&value)
 	return value, err
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"os"
@@ -27,6 +28,10 @@ func Load(home, file string, environ []string) (*Config, error) {
 		if text, err = readFile(config.File); err != nil {
 			return nil, fmt.Errorf("config %s: %w", config.File, err)
 		}
+	}
+	if filepath.Base(config.File) == kappName && len(bytes.TrimSpace(text)) == 0 {
+		// KAPP's file is never empty, and the defaults would judge another index.
+		return nil, fmt.Errorf("config %s: the file is empty", config.File)
 	}
 	settings, err := readSettings(text)
 	if err != nil {

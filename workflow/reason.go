@@ -21,11 +21,19 @@ func (d Decision) Reason() string {
 
 // String gives the rule, the release year and the sums behind it.
 func (r Release) String() string {
+	if r.Year == 0 {
+		return fmt.Sprintf("%s rule, no release year: %s", r.Rule, r.Working())
+	}
+	return fmt.Sprintf("%s rule, release year %d (%s)", r.Rule, r.Year, r.Working())
+}
+
+// Working gives the sums behind the release year, or why there is none.
+func (r Release) Working() string {
 	switch {
 	case r.Unreadable != nil:
-		return fmt.Sprintf("%s rule, no release year: the contributors cannot be read", r.Rule)
+		return "the contributors cannot be read"
 	case r.Year == 0:
-		return fmt.Sprintf("%s rule, no release year: the year of issue is unknown", r.Rule)
+		return "the year of issue is unknown"
 	}
 	var sums []string
 	sum := func(input string, year, result int) {
@@ -38,5 +46,5 @@ func (r Release) String() string {
 	if r.FromCatalogue > max(r.FromIssued, r.FromDeath) {
 		sum("catalogued", r.Catalogued, r.FromCatalogue)
 	}
-	return fmt.Sprintf("%s rule, release year %d (%s)", r.Rule, r.Year, strings.Join(sums, ", "))
+	return strings.Join(sums, ", ")
 }

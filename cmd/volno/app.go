@@ -35,6 +35,9 @@ type app struct {
 	harvesting lazy[*harvesting]
 	jobs       lazy[jobStore]
 
+	// addresses holds the net.Addr that each setting came to listen on.
+	addresses sync.Map
+
 	mu      sync.Mutex
 	closers []io.Closer
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"maps"
 	"slices"
 
 	"volno/console"
+	"volno/harvest"
 )
 
 // mountConsole serves the pages beside the API, whose routes they leave free.
@@ -31,8 +33,13 @@ func (a *app) mountConsole(parts *schedulerParts) error {
 }
 
 func (a *app) lastHarvests() (all []console.Harvest, err error) {
-	for _, instance := range a.config.Instances {
-		all = append(all, console.Harvest{Library: instance.Acronym})
+	statuses, err := harvest.Statuses(context.Background(), a.config.Home, a.config.Instances)
+	for _, status := range statuses {
+		last := console.Harvest{Library: status.Acronym, Ended: status.Ended, Problem: status.Problem, Failed: status.Failed}
+		for _, failure := range status.Failures {
+			last.Failures = append(last.Failures, console.FailedRecord(failure))
+		}
+		all = append(all, last)
 	}
-	return all, nil
+	return all, err
 }

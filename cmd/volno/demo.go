@@ -1,5 +1,108 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
 
-func demoCommands(*app) []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"volno/config"
+	"volno/harvest/standin"
+	"volno/internal/httpserver"
+	"volno/internal/sample"
+)
+
+type demoOptions struct {
+	serve, json bool
+	listen      string
+}
+
+func demoCommands(a *app) []*cobra.Command {
+	var options demoOptions
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Harvest and judge a built-in sample library",
+		Long:    "Harvest and judge a built-in sample library, in a temporary folder. Your own settings and data are not touched.",
+		GroupID: toolsGroup,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runDemo(cmd.Context(), options) },
+	}
+	cmd.Flags().BoolVar(&options.serve, "serve", false, "leave the console running, and print its address and password")
+	cmd.Flags().StringVar(&options.listen, "listen", "127.0.0.1:0", "`address` of the console; port 0 takes a free one")
+	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
+	return []*cobra.Command{cmd}
+}
+
+func (a *app) runDemo(ctx context.Context, options demoOptions) (err error) {
+	home, err := os.MkdirTemp("", "volno-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, a.close(), os.RemoveAll(home)) }()
+	a.config = config.Default(home)
+	a.log = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if err := a.startSampleLibrary(ctx); err != nil {
+		return err
+	}
+	if err := a.judgeSampleLibrary(ctx); err != nil {
+		return err
+	}
+	if err := a.printDemo(ctx, options.json); err != nil {
+		return err
+	}
+	if options.serve {
+		return a.serveDemo(ctx, options.listen)
+	}
+	fmt.Fprintln(a.stderr, "\nNext: `volno demo --serve` shows these titles in the console.")
+	return nil
+}
+
+// startSampleLibrary serves it on loopback until ctx ends, and adds it to the config.
+func (a *app) startSampleLibrary(ctx context.Context) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	library := new(standin.Library)
+	library.Put(sample.Items()...)
+	go func() { _ = httpserver.Serve(ctx, listener, library) }() // the harvest would report its failure
+
+	instance := config.DefaultInstance()
+	instance.Acronym, instance.URL = sample.Acronym, "http://"+listener.Addr().String()+standin.PathV7
+	a.config.Instances = []config.Instance{instance}
+	return nil
+}
+
+func (a *app) judgeSampleLibrary(ctx context.Context) error {
+	if _, err := a.recorded(harvestJob, a.harvestWork(false))(ctx, a.log); err != nil {
+		return err
+	}
+	u, err := a.openUpdater(ctx)
+	if err != nil {
+		return err
+	}
+	if err := sample.Curate(ctx, u); err != nil {
+		return err
+	}
+	_, err = a.recorded(updateJob, a.updateWork)(ctx, a.log)
+	return err
+}
+
+func (a *app) serveDemo(ctx context.Context, address string) error {
+	a.config.Scheduler.Listen, a.config.Scheduler.Password = address, rand.Text()
+	services, err := a.schedulerServices(ctx)
+	if err != nil {
+		return err
+	}
+	listening, _ := a.addresses.Load("scheduler.listen")
+	fmt.Fprintf(a.stdout, "\nConsole:  http://%s/\nUser:     admin\nPassword: %s\n\nCtrl-C ends the demo and deletes its data.\n", listening, a.config.Scheduler.Password)
+	return runServices(ctx, services...)
+}

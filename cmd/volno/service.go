@@ -32,6 +32,7 @@ func (a *app) listen(setting, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%s: %w", setting, err)
 	}
 	a.log.Info("listening", "for", setting, "address", listener.Addr().String())
+	a.addresses.Store(setting, listener.Addr())
 	return listener, nil
 }
 

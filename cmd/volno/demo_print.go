@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"volno/index"
+	"volno/internal/sample"
+	"volno/internal/sheet"
+	"volno/workflow"
+)
+
+type demoRow struct {
+	PID         string      `json:"pid"`
+	Title       string      `json:"title"`
+	Author      string      `json:"author"`
+	State       index.State `json:"state"`
+	ReleaseYear int         `json:"releaseYear,omitempty"`
+	Why         string      `json:"why"`
+}
+
+func (a *app) printDemo(ctx context.Context, asJSON bool) error {
+	ix, err := a.openIndex(ctx)
+	if err != nil {
+		return err
+	}
+	var rows []demoRow
+	for _, item := range sample.Items() {
+		t, err := ix.Title(ctx, item.PID)
+		if err != nil {
+			return err
+		}
+		row := demoRow{PID: t.PID, Title: t.Title, State: t.State, ReleaseYear: t.ReleaseYear, Why: briefReason(t, a.config.Rules().Release(t))}
+		if len(t.AuthorNames) > 0 {
+			row.Author = t.AuthorNames[0]
+		}
+		rows = append(rows, row)
+	}
+	if asJSON {
+		return a.printJSON(rows)
+	}
+	return sheet.Print(a.stdout, func(table sheet.Writer) error {
+		err := table.Table(fmt.Sprintf("The sample library in %d", a.config.Now().Year()), []sheet.Column{{Name: "Title"}, {Name: "Author"}, {Name: "State"}, {Name: "Release year"}, {Name: "Why"}})
+		for i := 0; i < len(rows) && err == nil; i++ {
+			err = table.Row(rows[i].Title, rows[i].Author, string(rows[i].State), sheet.Year(rows[i].ReleaseYear), rows[i].Why)
+		}
+		return err
+	})
+}
+
+func briefReason(t *index.Title, release workflow.Release) string {
+	switch {
+	case t.IsParent():
+		return t.StateReason
+	case t.State == index.ForReview:
+		return string(workflow.DecidedEarly)
+	case !workflow.IsAutomatic(t.State):
+		return t.StateUser + ": " + t.StateReason
+	default:
+		return fmt.Sprintf("%s: %s", release.Rule, release.Working())
+	}
+}
