@@ -24,6 +24,24 @@ func (s *Service) Cancel(ctx context.Context, id int64) (*Execution, error) {
 	return e, err
 }
 
+const backlogStep = 2000
+
+// cancelBacklog cancels some of a job's queued executions, the last in line
+// first so that none is left waiting for a cancelled one. It reports whether more may remain.
+func (c *change) cancelBacklog(jobID int64, reason string) (more bool, err error) {
+	ids, err := queryAll(c.ctx, c.tx, scanValue[int64], `SELECT id FROM executions
+		WHERE job_id = $1 AND phase IS NOT NULL AND started_at IS NULL ORDER BY phase DESC, id DESC LIMIT $2`, jobID, backlogStep)
+	if len(ids) == 0 {
+		return false, err
+	}
+	for range ids {
+		c.count(&Execution{Status: Cancelled})
+	}
+	_, err = c.exec("UPDATE executions SET status = 'CANCELLED', finished_at = $2, error_message = $3, phase = NULL WHERE "+c.db.IsAmong("id", "$1"),
+		encode(ids), c.now.UnixMilli(), reason)
+	return len(ids) == backlogStep, err
+}
+
 func (c *change) cancelAll(executions []*Execution, reason string) error {
 	for _, e := range executions {
 		if err := c.cancel(e, reason); err != nil {

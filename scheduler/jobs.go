@@ -53,16 +53,20 @@ func (s *Service) SetEnabled(ctx context.Context, id int64, enabled bool) (*Job,
 
 // DeleteJob cancels the job's executions that have not started. Its history stays readable.
 func (s *Service) DeleteJob(ctx context.Context, id int64) error {
+	const reason = "its job was deleted"
+	// A long backlog goes in steps, which lets other writes in between.
+	for more := true; more; {
+		if err := s.write(ctx, func(c *change) (err error) { more, err = c.cancelBacklog(id, reason); return err }); err != nil {
+			return err
+		}
+	}
 	_, err := s.editJob(ctx, id, func(c *change, job *Job) error {
 		job.deleted, job.NextRunAt = true, nil
 		if err := c.unfollow(id); err != nil {
 			return err
 		}
-		queued, err := c.executions("job_id = $1 AND phase IS NOT NULL AND status = 'QUEUED'", id)
-		if err != nil {
-			return err
-		}
-		return c.cancelAll(queued, "its job was deleted")
+		_, err := c.cancelBacklog(id, reason)
+		return err
 	})
 	return err
 }
@@ -160,7 +164,7 @@ func (c *change) checkFollowers(id int64, followers []int64) error {
 // unfollow takes a deleted job out of the jobs that would start it.
 func (c *change) unfollow(id int64) error {
 	leaders, err := queryAll(c.ctx, c.tx, scanJob,
-		"SELECT "+jobColumns+` FROM jobs WHERE definition LIKE '%"onSuccess":[%' AND definition NOT LIKE '%"onSuccess":[]%'`)
+		"SELECT "+jobColumns+` FROM jobs WHERE definition NOT LIKE '%"onSuccess":[]%'`)
 	if err != nil {
 		return err
 	}

@@ -47,6 +47,25 @@ func TestSkipReplaceAndAllow(t *testing.T) {
 	})
 }
 
+func TestDeletingAJobCancelsItsBacklogAndLeavesWhatRuns(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		job := n.add(JobInput{Command: "true"})
+		running := n.claimAndFreeze(n.trigger(job))
+		must0(n.write(n.ctx, func(c *change) error {
+			for range backlogStep + 1 {
+				c.triggers = append(c.triggers, &triggerRequest{jobID: job.ID})
+			}
+			return nil
+		}))
+		must0(n.DeleteJob(n.ctx, job.ID))
+		n.await(running.ID+1, Cancelled, "deleted")
+		n.moveOn(running, false)
+		if n.await(running.ID, Succeeded, ""); len(n.inPhases(job)) != 0 {
+			t.Errorf("left: %v", n.inPhases(job))
+		}
+	})
+}
+
 // Whatever users and workers do, no job is left stuck and none that must not overlap does.
 func TestAnyOrderOfEventsKeepsTheOverlapRules(t *testing.T) {
 	onEachStore(t, func(t *testing.T, n *node) {

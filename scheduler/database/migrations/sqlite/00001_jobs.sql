@@ -13,6 +13,7 @@ CREATE TABLE jobs (
     deleted_at  BIGINT         -- the row stays for its history
 );
 CREATE INDEX jobs_due ON jobs (next_run_at) WHERE next_run_at IS NOT NULL;
+CREATE INDEX jobs_followed ON jobs (id) WHERE definition NOT LIKE '%"onSuccess":[]%';
 
 CREATE TABLE executions (
     id              INTEGER PRIMARY KEY AUTOINCREMENT,
