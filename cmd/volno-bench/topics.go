@@ -3,6 +3,7 @@ package main
 import (
 	"volno/internal/bench"
 	"volno/internal/bench/console"
+	"volno/internal/bench/harvest"
 	"volno/internal/bench/jobs"
 	"volno/internal/bench/tools"
 	"volno/internal/bench/update"
@@ -12,6 +13,7 @@ import (
 func topics() []bench.Topic {
 	return []bench.Topic{
 		update.Topic(),
+		harvest.Topic(),
 		console.Topic(),
 		tools.Topic(),
 		jobs.Topic(),

@@ -79,7 +79,7 @@ func (c *Client) MODS(ctx context.Context, pid string) (record *mods.Record, err
 // get asks until read accepts a reply, or the failure has had its share of attempts.
 func (c *Client) get(ctx context.Context, path, accept string, limit int, read func(*resty.Response) error) error {
 	for attempt := 1; ; attempt++ {
-		reply, err := c.send(ctx, path, accept, limit)
+		reply, err := c.send(ctx, path, accept, limit, attempt)
 		if err == nil {
 			if err = read(reply); err == nil {
 				return nil
@@ -97,7 +97,7 @@ func (c *Client) get(ctx context.Context, path, accept string, limit int, read f
 	}
 }
 
-func (c *Client) send(ctx context.Context, path, accept string, limit int) (*resty.Response, error) {
+func (c *Client) send(ctx context.Context, path, accept string, limit, attempt int) (*resty.Response, error) {
 	done, err := c.pace.enter(ctx)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (c *Client) send(ctx context.Context, path, accept string, limit int) (*res
 		return reply, nil
 	case err == nil:
 		if wait, told := retryAfter(reply); told || reply.StatusCode() == http.StatusTooManyRequests {
-			c.pace.slowDown(max(wait, c.backoff))
+			c.pace.slowDown(max(wait, c.backoff), attempt == 1) // one record that is always refused must not throttle the rest
 		}
 		return nil, statusError(reply)
 	case ctx.Err() != nil:

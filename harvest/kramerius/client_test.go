@@ -29,7 +29,7 @@ func TestA429SlowsEveryRequestUntilTheLibraryRecovers(t *testing.T) {
 			return time.Since(started)
 		}
 		for range 8 { // all that were in flight
-			p.slowDown(3 * time.Second)
+			p.slowDown(3*time.Second, true)
 		}
 		if took := send(11, func() {}); took != 3*time.Second+10*firstGap {
 			t.Errorf("after a 429, eleven requests took %s", took)

@@ -62,12 +62,13 @@ func (p *pace) takeTurn() time.Duration {
 	return 0
 }
 
-// slowDown widens the gap once for each pause: the requests that were in flight fail together.
-func (p *pace) slowDown(pause time.Duration) {
+// slowDown pauses all requests. It widens the gap only once for each pause, since
+// the requests that were in flight fail together.
+func (p *pace) slowDown(pause time.Duration, widen bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := time.Now()
-	if now.After(p.pause) {
+	if p.gap == 0 || widen && now.After(p.pause) {
 		p.gap = min(max(2*p.gap, firstGap), widestGap)
 	}
 	if until := now.Add(pause); until.After(p.pause) {

@@ -1,0 +1,123 @@
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"volno/harvest/standin"
+	"volno/index"
+	"volno/index/indextest"
+	"volno/internal/volnotest"
+	"volno/internalapi"
+	"volno/workflow"
+)
+
+// curator edits as KAPP's web application does: straight into the index, with no commit.
+type curator struct {
+	site   volnotest.Site
+	random *rand.Rand
+	// last holds each title as the curator last wrote it.
+	last map[string]*index.Title
+}
+
+func (c *curator) edit(t *testing.T, pid string) {
+	note, death, decides := fmt.Sprint("note ", c.random.Int()), 1900+c.random.IntN(120), c.random.IntN(3) == 0
+	done, err := c.site.Index.ModifyTitles(t.Context(), []string{pid}, func(title *index.Title) error {
+		if !title.Exists() || title.IsParent() {
+			return nil
+		}
+		title.Notes, title.DeathYear = append(title.Notes, note), death
+		if decides {
+			return workflow.DefaultRules.Decide(title, index.ControlledBlocked, "curator", note, time.Now())
+		}
+		// The history then shows which inputs each later transition should have seen.
+		title.StateHistory = append(title.StateHistory, fmt.Sprintf(`{"user":"curator","reason":"death %d"}`, death))
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
+	} else if done[0].Written {
+		c.last[pid] = done[0].After
+	}
+}
+
+func (c *curator) check(t *testing.T, stored *index.Title) {
+	if mine := c.last[stored.PID]; mine != nil {
+		if !slices.Equal(stored.Notes, mine.Notes) || stored.DeathYear != mine.DeathYear || mine.State == index.ControlledBlocked && stored.State != mine.State {
+			t.Errorf("%s lost an edit: wrote %+v, found %+v", stored.PID, mine, stored)
+		}
+	}
+	entered := ""
+	for _, entry := range stored.History() {
+		if entry.State == "" {
+			entered = entry.Reason
+		} else if entry.User == workflow.UpdaterUser && !strings.Contains(entry.Reason, entered) {
+			t.Errorf("%s was judged from stale inputs: %v", stored.PID, stored.StateHistory)
+		}
+	}
+}
+
+// The two processes are arranged as in compose.yaml.
+func TestCuratorWorksThroughHarvestsUpdatesAndRecalculations(t *testing.T) {
+	volnotest.OnEachSite(t, func(t *testing.T, site volnotest.Site) {
+		items := libraryItems(400)
+		library, instances := serveLibrary(t, items...)
+		home := site.With(instances, "VOLNO_WORKFLOWUPDATE_TOKEN=secret", "VOLNO_HARVEST_INTERVAL=1s")
+		harvester, updater := home.Start("harvester"), home.Start("updater")
+		endpoint := updater.URL("workflowUpdate.port") + internalapi.Path
+		hot := items[:60] // few enough that everyone meets
+
+		busy, rest := context.WithCancel(t.Context())
+		var working sync.WaitGroup
+		keep := func(seed uint64, act func(*rand.Rand)) {
+			working.Go(func() {
+				for random := rand.New(rand.NewPCG(seed, 0)); busy.Err() == nil; time.Sleep(5 * time.Millisecond) {
+					act(random)
+				}
+			})
+		}
+		defer working.Wait()
+		defer rest()
+		c := &curator{site: site, random: rand.New(rand.NewPCG(5, 6)), last: map[string]*index.Title{}}
+		keep(1, func(random *rand.Rand) { c.edit(t, hot[random.IntN(len(hot))].PID) })
+		keep(2, func(random *rand.Rand) {
+			library.Edit(hot[random.IntN(len(hot))].PID, func(item *standin.Item) {
+				item.MODS, item.Modified, item.Indexed = standin.Record{Issued: fmt.Sprint(1880 + random.IntN(100))}.MODS(), time.Now(), time.Now()
+			})
+		})
+		for seed := range uint64(4) {
+			keep(10+seed, func(random *rand.Rand) {
+				var pids []string
+				for range 20 {
+					pids = append(pids, hot[random.IntN(len(hot))].PID)
+				}
+				body, _ := json.Marshal(map[string][]string{"pids": pids})
+				if status, text := fetchText(t, "POST", endpoint, "secret", string(body)); status != 200 && status != 202 {
+					t.Errorf("%d %s", status, text)
+				}
+			})
+		}
+		harvester.AwaitLog(`(?s)(full update ended.*){4}`)
+		rest()
+		working.Wait()
+		if first, second := harvester.Stop(), updater.Stop(); first.ExitCode != 0 || second.ExitCode != 0 {
+			t.Errorf("the processes ended with %d and %d", first.ExitCode, second.ExitCode)
+		}
+
+		home.MustRun("harvester", "--once")
+		titles := indextest.All(t, site.Index)
+		for _, title := range titles {
+			c.check(t, title)
+		}
+		if again := updateSummary(t, home); len(titles) != len(items) || len(c.last) == 0 || again.Written > 0 {
+			t.Errorf("%d titles, %d of them edited; one more update: %+v", len(titles), len(c.last), again)
+		}
+	})
+}
