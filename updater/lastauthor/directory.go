@@ -47,12 +47,12 @@ func (d *directory) want(m mention) {
 	if wanted == nil {
 		wanted = &wantedName{name: n}
 		d.byName[strings.Join(n, " ")] = wanted
-		d.near.add(wanted, d.spellings(n), lettersOf(n))
+		d.near.add(wanted, d.spellings(n), sketchOf(n, Life{}))
 	}
 	if wanted.searchFor(m.life) == nil {
 		s := &search{wantedName: wanted, life: m.life}
 		wanted.searches = append(wanted.searches, s)
-		d.dated.add(s, d.datedWords(n, m.life), lettersOf(n))
+		d.dated.add(s, d.datedWords(n, m.life), sketchOf(n, m.life))
 	}
 }
 
@@ -83,8 +83,8 @@ func (d *directory) offer(author *index.Author) {
 			}
 		}
 	}
-	letters := lettersOf(n)
-	for wanted := range d.near.find(d.spellings(n), letters, 1) {
+	sketch := sketchOf(n, life)
+	for wanted := range d.near.find(d.spellings(n), sketch, 1) {
 		if wanted.offered != d.offers {
 			wanted.offered = d.offers
 			for _, s := range wanted.searches {
@@ -93,7 +93,7 @@ func (d *directory) offer(author *index.Author) {
 		}
 	}
 	mostEdits := int(float64(n.length()) * (1 - minSimilarity) / minSimilarity)
-	for s := range d.dated.find(d.datedWords(n, life), letters, mostEdits) {
+	for s := range d.dated.find(d.datedWords(n, life), sketch, mostEdits) {
 		try(s)
 	}
 }

@@ -98,22 +98,35 @@ func (r *run) collect(ctx context.Context) (pids []string, err error) {
 	}
 	meter := r.Progress.Start("reading titles", 0)
 	defer meter.Finish()
-	err = ix.EachTitle(ctx, index.Filter{}, index.Record, func(t *index.Title) error {
-		meter.Add(1)
-		cells := cellsOf(t)
-		if len(cells) == 0 {
-			return nil
-		}
-		for _, text := range cells {
-			cell, _ := r.read(text) // apply reports it
-			if len(cell.people) > 0 {
-				r.readings[text] = cell
+	// A parallel scan comes in the store's own order, which is also the quickest to write in.
+	scan := index.Scan{Collection: index.Titles, View: index.Record, Parallel: r.Limit == 0}
+	err = ix.Scan(ctx, scan, func(page []index.Document) error {
+		var found []string
+		readings := map[string]reading{}
+		for _, doc := range page {
+			title := doc.Title()
+			cells := cellsOf(title)
+			if len(cells) > 0 {
+				found = append(found, title.PID)
 			}
+			for _, text := range cells {
+				if cell, err := r.reader.read(text); err == nil { // apply reports the others
+					readings[text] = cell
+				}
+			}
+		}
+		meter.Add(len(page))
+
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		for text, cell := range readings {
+			r.readings[text] = cell
 			for _, person := range cell.people {
 				r.directory.want(person)
 			}
 		}
-		if pids = append(pids, t.PID); len(pids) == r.Limit {
+		if pids = append(pids, found...); r.Limit > 0 && len(pids) >= r.Limit {
+			pids = pids[:r.Limit]
 			return errEnough
 		}
 		return nil
