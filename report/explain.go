@@ -139,7 +139,7 @@ func Explain(rules workflow.Rules, t *index.Title, s workflow.Situation) Explana
 	for _, contract := range s.Contracts.Matching(t) {
 		e.Contracts = append(e.Contracts, contract.Filename)
 	}
-	if t.Damage == nil && workflow.IsAutomatic(d.To) {
+	if t.Damage == nil && workflow.IsAutomatic(d.To) && d.Ground != workflow.OtherModel {
 		e.Confirmation = confirmation(rules, t, d.Release, s.Year)
 		e.OnlyNeedsConfirming = e.Confirmation != nil
 	}

@@ -58,6 +58,8 @@ func TestExplanationInWords(t *testing.T) {
 		"determined": {with(book("a", 193, index.ToControl), func(t *index.Title) { t.CorrectedYear, t.DeathYear = 1930, 1938 }), []string{
 			"is determined", "193, from the catalogue; does not count, since a curator corrected it", "1938, from a curator",
 			"set the state to NONCONTROLLED_PUBLIC", "add the licence public"}, false},
+		"a map": {with(book("a", 1930, index.NoncontrolledPrivate, capek), func(t *index.Title) { t.Model = "map" }), []string{
+			"As it stands: closed by the rules", "never opens automatically"}, false},
 		"no year":    {book("a", 0, ""), []string{"year of issue is unknown", "set the state to TO_CONTROL"}, false},
 		"unreadable": {book("a", 1800, "", "{"), []string{"contributors cannot be read"}, false},
 		"decided":    {book("a", 1930, index.ControlledPrivate, capek), []string{"Only a curator changes", "review on 1 January 2040"}, false},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"volno/internal/sheet"
+	"volno/workflow"
 )
 
 // Words is an explanation for people. All of it is plain text, some from records.
@@ -50,10 +51,14 @@ func (e Explanation) summary(l Language) []string {
 	add := func(english, czech string, args ...any) {
 		sentences = append(sentences, l.say(english, czech, args...))
 	}
-	switch {
-	case e.Parts != nil:
+	if e.Parts != nil {
 		add("This is a set or periodical: each of its parts is judged by itself.", "Jde o soubor nebo periodikum: každá část se posuzuje samostatně.")
 		return sentences
+	}
+	if e.Stored {
+		add("As it stands: %s.", "Současný stav: %s.", l.State(e.State))
+	}
+	switch {
 	case e.Unreadable != "":
 		add("There is no release year, since the contributors cannot be read.", "Rok uvolnění není znám, protože původce nelze přečíst.")
 	case e.ReleaseYear == 0:
@@ -69,6 +74,9 @@ func (e Explanation) summary(l Language) []string {
 		add("That year is determined by what a curator entered.", "Tento rok je určen z údajů, které zadal kurátor.")
 	case Presumed:
 		add("That year is presumed, since the last author's death is not established.", "Tento rok je odhadnut, protože úmrtí posledního autora není doloženo.")
+	}
+	if e.Next.Ground == workflow.OtherModel {
+		sentences = append(sentences, l.ground(e.Next.Ground))
 	}
 	if c := e.Confirmation; c != nil {
 		add("By the catalogue, everyone who counts died long enough ago, the last in %d. A curator only needs to confirm that year, and the release year becomes %d.",

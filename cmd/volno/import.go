@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/user"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -82,7 +83,7 @@ func (a *app) importDocuments(c index.Collection) importFunc {
 }
 
 func (a *app) importEdits(ctx context.Context, file *os.File, options importOptions) (transfer.Summary, error) {
-	name := cmp.Or(options.user, loginName())
+	name := cmp.Or(strings.TrimSpace(options.user), loginName())
 	if name == "" {
 		return transfer.Summary{}, errors.New("this account has no login name: name the curator with --user")
 	}

@@ -67,6 +67,7 @@ func TestFormsOfCells(t *testing.T) {
 		"Johann Wolfgang von Goethe|1749|1832":            {"Goethe, Johann Wolfgang von, 1749-1832", "Johann Wolfgang von Goethe (1749-1832)"},
 		"T. G. Masaryk|1850|1937":                         {"Masaryk, T. G., 1850-1937", "T.G.Masaryk 1850-1937", "Masaryk T. G. (1850-1937)"},
 		"Otakar Březina|1868|1929":                        {"Březina, Otakar, 1868-1929"},
+		"Karel čapek||1938":                               {`{"name":"Karel čapek","deathyear":1938}`},
 		"Molière|1622|1673":                               {"Molière, 1622-1673"},
 		"Лев Толстой|1828|1910":                           {"Толстой, Лев, 1828-1910"},
 

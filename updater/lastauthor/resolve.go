@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"volno/index"
 )
@@ -32,7 +33,7 @@ type resolver struct {
 }
 
 func (r *resolver) note(m mention, format string, args ...any) {
-	r.notes = append(r.notes, fmt.Sprintf("%s %s: ", m.full(), m.life)+fmt.Sprintf(format, args...))
+	r.notes = append(r.notes, strings.TrimSpace(m.full()+" "+m.life.String())+": "+fmt.Sprintf(format, args...))
 }
 
 // recognises reports whether each doubtful name is that of someone known.

@@ -13,7 +13,14 @@ const maxRemarks = 2
 
 // readText reads free text. With declared, the text is known to be a name.
 func (r cellReader) readText(cell string, declared bool) (reading, error) {
-	caseless := !strings.ContainsFunc(cell, unicode.IsUpper)
+	result, err := r.parse(cell, declared, !strings.ContainsFunc(cell, unicode.IsUpper))
+	if err != nil && declared {
+		return r.parse(cell, true, true) // Karel čapek
+	}
+	return result, err
+}
+
+func (r cellReader) parse(cell string, declared, caseless bool) (reading, error) {
 	p := textParser{cellReader: r, tokens: tokenize(cell, caseless), declared: declared, caseless: caseless}
 	for i := range p.tokens {
 		if err := p.take(i); err != nil {
