@@ -9,13 +9,32 @@ import (
 	"volno/index"
 )
 
-// parts is a document without its version, as three lists of JSON members in
-// which each member ends with a comma. Only a title has inputs and mods.
-type parts struct {
-	inputs, rest, mods []byte
-}
+// parts is a document without its version, as lists of JSON members in which
+// each member ends with a comma. An author or a contract has only the rest.
+type parts [partCount][]byte
 
-var inputFields = setOf(slices.Concat(index.RuleFields, index.ContractFields)...)
+const (
+	common = iota
+	inputs
+	listed
+	rest
+	mods
+	partCount
+)
+
+// partOf gives the part of each title field that is not in the rest.
+var partOf = func() map[string]int {
+	part := map[string]int{"biblio_mods": mods}
+	for _, name := range index.ListingFields {
+		part[name] = listed
+	}
+	for _, name := range slices.Concat(index.RuleFields, index.ContractFields) {
+		if part[name] = inputs; slices.Contains(index.ListingFields, name) {
+			part[name] = common
+		}
+	}
+	return part
+}()
 
 func setOf(names ...string) map[string]bool {
 	set := map[string]bool{}
@@ -29,23 +48,20 @@ func setOf(names ...string) map[string]bool {
 // members that a title is found by, which is less to decode than all of them.
 func split(c index.Collection, write index.Write, doc index.Document) (p parts, findable []byte, err error) {
 	// None is nil, which the driver would store as NULL.
-	p = parts{rest: make([]byte, 0, min(len(doc), 1024)), mods: []byte{}}
+	p = parts{{}, {}, {}, make([]byte, 0, min(len(doc), 768)), {}}
 	if c == index.Titles {
-		p.inputs, findable = make([]byte, 0, 768), make([]byte, 0, 768)
+		p[common], p[inputs], p[listed], findable = make([]byte, 0, 320), make([]byte, 0, 640), make([]byte, 0, 192), make([]byte, 0, 768)
 	}
 	var key []byte
 	err = doc.Members(func(name, value []byte) {
-		part := &p.rest
-		switch {
-		case string(name) == "_version_":
+		if string(name) == "_version_" {
 			return
-		case c != index.Titles:
-		case string(name) == "biblio_mods":
-			part = &p.mods
-			p.mods = slices.Grow(p.mods, len(name)+len(value)+4)
-		case inputFields[string(name)]:
-			part = &p.inputs
 		}
+		part := &p[rest]
+		if which, apart := partOf[string(name)]; apart && c == index.Titles {
+			part = &p[which]
+		}
+		*part = slices.Grow(*part, len(name)+len(value)+4)
 		if string(name) == c.Key() {
 			key = value
 		}
@@ -64,12 +80,21 @@ func split(c index.Collection, write index.Write, doc index.Document) (p parts, 
 
 // appendTo appends the whole document to buffer.
 func (p parts) appendTo(buffer []byte, version int64) []byte {
-	buffer = append(append(append(append(buffer, '{'), p.inputs...), p.rest...), p.mods...)
+	buffer = append(buffer, '{')
+	for _, part := range p {
+		buffer = append(buffer, part...)
+	}
 	return append(strconv.AppendInt(append(buffer, `"_version_":`...), version, 10), '}')
 }
 
 // size is enough room for appendTo.
-func (p parts) size() int { return len(p.inputs) + len(p.rest) + len(p.mods) + 34 }
+func (p parts) size() int {
+	size := 34
+	for _, part := range p {
+		size += len(part)
+	}
+	return size
+}
 
 func (p parts) document(version int64) index.Document {
 	return p.appendTo(make([]byte, 0, p.size()), version)
@@ -81,18 +106,23 @@ func (p parts) patched(c index.Collection, write index.Write) (after parts, find
 	if !patch.Has(c.Key()) {
 		patch = append(index.Patch{{Field: c.Key(), Value: write.Key}}, patch...)
 	}
-	doc, err := patch.ApplyTo(parts{inputs: p.inputs, rest: p.rest}.document(0))
+	doc, err := patch.ApplyTo(p.withoutMODS().document(0))
 	if err != nil {
 		return parts{}, nil, err
 	}
-	if after, findable, err = split(c, write, doc); !patch.Has("biblio_mods") && len(p.mods) > 0 {
-		after.mods = p.mods
+	if after, findable, err = split(c, write, doc); !patch.Has("biblio_mods") && len(p[mods]) > 0 {
+		after[mods] = p[mods]
 	}
 	return after, findable, err
 }
 
+func (p parts) withoutMODS() parts {
+	p[mods] = nil
+	return p
+}
+
 // title decodes all but the MODS.
-func (p parts) title() *index.Title { return parts{inputs: p.inputs, rest: p.rest}.document(0).Title() }
+func (p parts) title() *index.Title { return p.withoutMODS().document(0).Title() }
 
 // page gathers documents in a few large buffers.
 type page struct {

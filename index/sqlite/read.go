@@ -12,11 +12,13 @@ func titleSource(view index.View) (columns, join string) {
 	const details = ` CROSS JOIN details d ON d.id = t.id`
 	switch view {
 	case index.RuleInputs, index.ContractInputs:
-		return `t.id, t.version, t.inputs, NULL, NULL`, ``
+		return `t.id, t.version, t.common, t.inputs, NULL, NULL, NULL`, ``
+	case index.Listing:
+		return `t.id, t.version, t.common, NULL, t.listed, NULL, NULL`, ``
 	case index.Whole:
-		return `t.id, t.version, t.inputs, d.rest, d.mods`, details
+		return `t.id, t.version, t.common, t.inputs, t.listed, d.rest, d.mods`, details
 	default:
-		return `t.id, t.version, t.inputs, d.rest, NULL`, details
+		return `t.id, t.version, t.common, t.inputs, t.listed, d.rest, NULL`, details
 	}
 }
 
@@ -24,9 +26,9 @@ func titleSource(view index.View) (columns, join string) {
 // valid only until visit returns.
 func readRows(ctx context.Context, q querier, query string, args []any, visit func(place int, r row)) error {
 	var place, id, version int64
-	var inputs, rest, mods sql.RawBytes
-	return eachRow(ctx, q, query, args, []any{&place, &id, &version, &inputs, &rest, &mods}, func() {
-		visit(int(place), row{parts{inputs, rest, mods}, int(id), version})
+	var p [partCount]sql.RawBytes
+	return eachRow(ctx, q, query, args, []any{&place, &id, &version, &p[common], &p[inputs], &p[listed], &p[rest], &p[mods]}, func() {
+		visit(int(place), row{parts{p[common], p[inputs], p[listed], p[rest], p[mods]}, int(id), version})
 	})
 }
 
@@ -48,7 +50,7 @@ func readByKey(ctx context.Context, q querier, c index.Collection, view index.Vi
 	if c == index.Titles {
 		return readListed(ctx, q, view, listedPID, textList(keys), visit)
 	}
-	const query = `SELECT j.key, 0, d.version, NULL, d.members, NULL
+	const query = `SELECT j.key, 0, d.version, NULL, NULL, NULL, d.members, NULL
 		FROM json_each(?) j CROSS JOIN documents d ON d.collection = ? AND d.key = j.value`
 	return readRows(ctx, q, query, []any{textList(keys), string(c)}, visit)
 }

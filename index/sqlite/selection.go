@@ -58,7 +58,7 @@ func (s *selection) blocks() []int {
 
 // lookupCost is how many entries of the pid index can be stepped over in the
 // time that it takes to look up and sort one title.
-const lookupCost = 12
+const lookupCost = 25
 
 // following returns the ids of the first titles after a pid, in pid order. It
 // sorts a small selection, and picks a large one out of the pid index.

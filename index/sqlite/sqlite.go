@@ -70,7 +70,7 @@ func open(ctx context.Context, path string) (*Store, error) {
 	return &Store{
 		path: path,
 		writer: connect(path, 1, "immediate", "busy_timeout(20)", "synchronous(NORMAL)",
-			"cache_size(-24000)", "wal_autocheckpoint(8000)", "journal_size_limit(268435456)"),
+			"cache_size(-12000)", "wal_autocheckpoint(8000)", "journal_size_limit(268435456)"),
 		readers:    connect(path, 8, "deferred", "busy_timeout(30000)", "query_only(1)", "temp_store(MEMORY)"),
 		log:        &checkpointer{db: connect(path, 1, "deferred", "busy_timeout(30000)", "synchronous(NORMAL)")},
 		recentPIDs: 30_000,

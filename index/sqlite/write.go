@@ -75,7 +75,9 @@ func beginBatch(ctx context.Context, tx *sql.Tx, c index.Collection, keys []stri
 		return nil, err
 	}
 	return b, readByKey(ctx, tx, c, index.Whole, keys, func(place int, r row) {
-		r.parts = parts{bytes.Clone(r.inputs), bytes.Clone(r.rest), bytes.Clone(r.mods)}
+		for i, part := range r.parts {
+			r.parts[i] = bytes.Clone(part)
+		}
 		b.stored[keys[place]] = r
 	})
 }
@@ -94,7 +96,7 @@ func (b *batch) apply(ctx context.Context, ch change) (result, err error) {
 	after := row{ch.after, before.id, before.version + 1}
 	switch {
 	case b.collection != index.Titles:
-		err = b.exec(`REPLACE INTO documents VALUES (?, ?, ?, ?)`, string(b.collection), ch.Key, after.version, after.rest)
+		err = b.exec(`REPLACE INTO documents VALUES (?, ?, ?, ?)`, string(b.collection), ch.Key, after.version, after.parts[rest])
 	case before.version == 0:
 		b.lastID++
 		after.id = b.lastID
@@ -107,13 +109,14 @@ func (b *batch) apply(ctx context.Context, ch change) (result, err error) {
 }
 
 func (b *batch) insertTitle(ctx context.Context, ch change, r row) error {
-	if err := b.exec(`INSERT INTO titles VALUES (?, ?, ?, ?, ?)`, r.id, ch.Key, ch.title.root, r.version, r.inputs); err != nil {
+	if err := b.exec(`INSERT INTO titles VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		r.id, ch.Key, ch.title.root, r.version, r.parts[common], r.parts[inputs], r.parts[listed]); err != nil {
 		return err
 	}
 	if err := b.exec(`INSERT INTO recent_pids VALUES (?, ?)`, ch.Key, r.id); err != nil {
 		return err
 	}
-	if err := b.exec(`INSERT INTO details VALUES (?, ?, ?)`, r.id, r.rest, r.mods); err != nil {
+	if err := b.exec(`INSERT INTO details VALUES (?, ?, ?)`, r.id, r.parts[rest], r.parts[mods]); err != nil {
 		return err
 	}
 	b.words = append(b.words, wordChange{id: r.id, after: ch.title.words})
@@ -121,11 +124,12 @@ func (b *batch) insertTitle(ctx context.Context, ch change, r row) error {
 }
 
 func (b *batch) updateTitle(ctx context.Context, ch change, before, r row) error {
-	if err := b.exec(`UPDATE titles SET root = ?, version = ?, inputs = ? WHERE id = ?`, ch.title.root, r.version, r.inputs, r.id); err != nil {
+	if err := b.exec(`UPDATE titles SET root = ?, version = ?, common = ?, inputs = ?, listed = ? WHERE id = ?`,
+		ch.title.root, r.version, r.parts[common], r.parts[inputs], r.parts[listed], r.id); err != nil {
 		return err
 	}
-	if !bytes.Equal(before.rest, r.rest) || !bytes.Equal(before.mods, r.mods) {
-		if err := b.exec(`UPDATE details SET rest = ?, mods = ? WHERE id = ?`, r.rest, r.mods, r.id); err != nil {
+	if !bytes.Equal(before.parts[rest], r.parts[rest]) || !bytes.Equal(before.parts[mods], r.parts[mods]) {
+		if err := b.exec(`UPDATE details SET rest = ?, mods = ? WHERE id = ?`, r.parts[rest], r.parts[mods], r.id); err != nil {
 			return err
 		}
 	}

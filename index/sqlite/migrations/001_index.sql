@@ -7,7 +7,9 @@ CREATE TABLE titles (
     pid     TEXT NOT NULL,
     root    TEXT NOT NULL,
     version INTEGER NOT NULL,
-    inputs  BLOB NOT NULL        -- all that a full update reads
+    common  BLOB NOT NULL,       -- what both a full update and the feed read
+    inputs  BLOB NOT NULL,       -- what only a full update reads
+    listed  BLOB NOT NULL        -- what only the feed reads
 );
 CREATE INDEX titles_by_root ON titles (root) WHERE root <> pid;
 
