@@ -1,0 +1,147 @@
+package e2e
+
+import (
+	"database/sql"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"volno/internal/volnotest"
+)
+
+var writeHome = flag.Bool("write-home", false, "add this release's home folder to testdata/homes")
+
+const (
+	homesDir      = "testdata/homes"
+	homesPassword = "password of the fixture"
+	// A fixture must not age: nothing expires, and nothing is scheduled.
+	homesConfig = "scheduler: {listen: '127.0.0.1:0', retentionDays: 0, failureRetentionDays: 0}\nworker: {name: fixture}\n"
+)
+
+// homeContents reads all that a home folder holds, as its users would.
+func homeContents(t *testing.T, home *volnotest.Home) map[string]any {
+	contents := map[string]any{}
+	add := func(name, text string) {
+		var values []any
+		for decoder := json.NewDecoder(strings.NewReader(text)); decoder.More(); {
+			var value any
+			if err := decoder.Decode(&value); err != nil {
+				t.Fatalf("%s: %v in %s", name, err, text)
+			}
+			values = append(values, value)
+		}
+		contents[name] = values
+	}
+	for _, collection := range []string{"titles", "authors", "contracts"} {
+		add(collection, home.MustRun("export", collection).Stdout)
+	}
+	add("accounts", home.MustRun("user", "list", "--json").Stdout)
+
+	scheduler := home.Start("scheduler")
+	url := scheduler.URL("scheduler.listen")
+	token := signInAs(t, url, "curator")
+	for _, route := range []string{"/jobs", "/executions", "/api/tasks"} {
+		_, text := fetchText(t, "GET", url+route, token, "")
+		add(route, text)
+	}
+	for id := 1; id <= 3; id++ {
+		route := fmt.Sprintf("/executions/%d/log", id)
+		_, contents[route] = fetchText(t, "GET", url+route, token, "")
+	}
+	scheduler.Stop()
+	return contents
+}
+
+func signInAs(t *testing.T, url, user string) string {
+	_, text := fetchText(t, "POST", url+"/api/signin", "", fmt.Sprintf(`{"username":%q,"password":%q}`, user, homesPassword))
+	var reply struct{ Token string }
+	if json.Unmarshal([]byte(text), &reply) != nil || reply.Token == "" {
+		t.Fatalf("signing in: %s", text)
+	}
+	return reply.Token
+}
+
+// stillHas reports whether now holds all that was there, which a later release may have added fields to.
+func stillHas(now, was any) bool {
+	switch was := was.(type) {
+	case map[string]any:
+		object, _ := now.(map[string]any)
+		for key, value := range was {
+			if !stillHas(object[key], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		list, _ := now.([]any)
+		for i, value := range was {
+			if i >= len(list) || !stillHas(list[i], value) {
+				return false
+			}
+		}
+		return true
+	default:
+		return reflect.DeepEqual(now, was)
+	}
+}
+
+func copyOfHome(t *testing.T, release string) *volnotest.Home {
+	home := volnotest.NewHome(t)
+	if err := os.CopyFS(home.Dir, os.DirFS(filepath.Join(homesDir, release))); err != nil {
+		t.Fatal(err)
+	}
+	return home
+}
+
+func TestHomeOfEveryReleaseOpensWhole(t *testing.T) {
+	releases, _ := filepath.Glob(homesDir + "/*.json")
+	if len(releases) == 0 {
+		t.Fatal("no home folders")
+	}
+	for _, path := range releases {
+		var was map[string]any
+		if text, err := os.ReadFile(path); err != nil || json.Unmarshal(text, &was) != nil {
+			t.Fatalf("%s cannot be read: %v", path, err)
+		}
+		home := copyOfHome(t, strings.TrimSuffix(filepath.Base(path), ".json"))
+		now := homeContents(t, home)
+		for name := range was {
+			if !stillHas(now[name], was[name]) {
+				t.Errorf("%s: %s was\n%v\nand is\n%v", path, name, was[name], now[name])
+			}
+		}
+
+		// The ledger knows every MODS, and which record failed.
+		library, instances := serveLibrary(t, homeItems()...)
+		home.With(instances).MustRun("harvester", "--once", "--full")
+		if downloads := library.TakeTraffic().Downloads; downloads != 1 {
+			t.Errorf("%s: the next harvest downloaded %d records", path, downloads)
+		}
+	}
+}
+
+func TestNewerFormatsAreRefused(t *testing.T) {
+	_, instances := serveLibrary(t)
+	for _, c := range []struct{ file, table, command string }{
+		{"index.db", "goose_db_version", "export titles"},
+		{"harvest.db", "goose_db_version", "harvester --once"},
+		{"jobs.db", "volno_migrations", "user list"},
+	} {
+		home := copyOfHome(t, "0.1.0")
+		db, err := sql.Open("sqlite", home.Path(c.file))
+		if err == nil {
+			_, err = db.Exec(`INSERT INTO ` + c.table + ` (version_id, is_applied) VALUES (99999, 1)`)
+		}
+		if err != nil || db.Close() != nil {
+			t.Fatal(err)
+		}
+		if result := home.With(instances).Run(strings.Fields(c.command)...); result.ExitCode != 1 || !strings.Contains(result.Stderr, "newer") {
+			t.Errorf("%s: got %+v", c.file, result)
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package e2e
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"volno/harvest/standin"
+	"volno/internal/volnotest"
+)
+
+// homeItems is the library of the fixtures. Its last record is missing.
+func homeItems() []standin.Item {
+	items := libraryItems(12)
+	for i := range items {
+		items[i].Modified = time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC)
+	}
+	items[len(items)-1].MODS = ""
+	return items
+}
+
+// TestWriteHome checks the recipe of a fixture, and with -write-home keeps what it made.
+func TestWriteHome(t *testing.T) {
+	home := filledHome(t)
+	contents := homeContents(t, home)
+	if titles := contents["titles"].([]any); len(titles) != 12 || contents["/executions/3/log"] != "příliš žluťoučký\n" {
+		t.Fatalf("got %v", contents)
+	}
+	if !*writeHome {
+		return
+	}
+	target := filepath.Join(homesDir, strings.Fields(home.MustRun("version").Stdout)[1])
+	locks, _ := filepath.Glob(home.Path("*.lock"))
+	for _, path := range append(locks, home.Path("input")) {
+		if err := os.RemoveAll(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	text, _ := json.MarshalIndent(contents, "", " ")
+	if err := os.CopyFS(target, os.DirFS(home.Dir)); err != nil { // never replaces a release's own
+		t.Fatal(errors.Join(errors.New("this release has a home folder already"), err))
+	}
+	if err := os.WriteFile(target+".json", append(text, '\n'), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func filledHome(t *testing.T) *volnotest.Home {
+	home, items := volnotest.NewHome(t), homeItems()
+	home.WriteFile("config.yaml", homesConfig)
+	_, instances := serveLibrary(t, items...)
+	home.With(instances).MustRun("harvester", "--once")
+	home.MustRun("import", "titles", home.WriteFile("input/titles", `{"pid":"uuid:map","model":"map","batch":"a field that Volno does not know"}`))
+	home.MustRun("import", "contracts", home.WriteFile("input/contracts", `{"filename":"c.pdf","ccnb":["cnb1"],"license":["mzk_open"]}`))
+	home.MustRun("import", "edits", "--user", "curator",
+		home.WriteFile("input/edits", "pid,last_year_death,note,state\n"+items[5].PID+",1990,dědicové nalezeni,CONTROLLED_PRIVATE\n"))
+	add := home.Command("user", "add", "curator", "--role", "curator")
+	add.Stdin = strings.NewReader(homesPassword + "\n")
+	if output, err := add.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+
+	scheduler := home.Start("scheduler")
+	url := scheduler.URL("scheduler.listen")
+	client := home.With("VOLNO_SCHEDULER_LISTEN=" + strings.TrimPrefix(url, "http://"))
+	client.MustRun("jobs", "add", "greet", "echo příliš žluťoučký", "--cron", "0 3 1 1 *", "--retries", "2")
+	client.MustRun("jobs", "run", "greet")
+	client.MustRun("jobs", "disable", "greet")
+	fetchText(t, "POST", url+"/api/task", signInAs(t, url, "curator"), `{"date":"21000101","title":"Obnovit smlouvu","repeat":"y"}`)
+	scheduler.Stop()
+	return home
+}
