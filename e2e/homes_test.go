@@ -20,7 +20,7 @@ const (
 	homesDir      = "testdata/homes"
 	homesPassword = "password of the fixture"
 	// A fixture must not age: nothing expires, and nothing is scheduled.
-	homesConfig = "scheduler: {listen: '127.0.0.1:0', retentionDays: 0, failureRetentionDays: 0}\nworker: {name: fixture}\n"
+	homesConfig = "scheduler: {listen: '127.0.0.1:0', password: fixture, retentionDays: 0, failureRetentionDays: 0}\nworker: {name: fixture}\n"
 )
 
 // homeContents reads all that a home folder holds, as its users would.
