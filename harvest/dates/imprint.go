@@ -21,8 +21,10 @@ type imprint struct {
 	mentions []mention
 	// What the words since the last year say about the next one.
 	wrong, right, after, ranging bool
-	otherEra                     int
-	unbounded                    bool
+	// unclear says that a mark of error stands between two years, and may mean either.
+	unclear   bool
+	otherEra  int
+	unbounded bool
 }
 
 func (m *imprint) take(i int) {
@@ -34,6 +36,7 @@ func (m *imprint) take(i int) {
 		m.takeNumber(i)
 	case wrongWords.startsAt(ts, i):
 		m.wrong = true
+		m.unclear = len(m.mentions) > 0 && m.followsLast(i, "[", "(") && ts.at(ts.skip(i+1, 1, ".", "!")).is("]", ")")
 	case m.wrong && insteadOf.startsAt(ts, i):
 		m.blameLast()
 	case rightWords.startsAt(ts, i):
@@ -42,7 +45,7 @@ func (m *imprint) take(i int) {
 		m.right = true
 	case ts.setsLowerBound(i), t.is(">") && len(m.mentions) == 0:
 		m.after = true
-	case onwardWords.startsAt(ts, i), beforeChrist.startsAt(ts, i), t.is("+") && ts.at(i+1).kind == nothing:
+	case onwardWords.startsAt(ts, i) && !notWords.startsAt(ts, i-1), beforeChrist.startsAt(ts, i), t.is("+") && ts.at(i+1).kind == nothing:
 		m.unbounded = true
 	case m.linksRange(i):
 		m.ranging = true
@@ -130,15 +133,19 @@ func (m *imprint) isShortYear(i int) bool {
 	switch {
 	case after.kind == year && t.value <= 31, after.kind == number && ts.at(i+1).is("."):
 		return false
-	case after.is("/") && ts.at(i+2).kind == year:
+	case after.is("/") && (ts.at(i+2).kind == year || m.ranging && t.value <= 12 && ts.at(i+2).digits() == 2):
 		return false
 	case after.kind == word && (t.spaced || t.digits() == 1):
-		return m.right && !ts.at(i+1).is(".")
+		isDay := ts.at(i+2).kind == year
+		return (m.right || m.ranging && (t.digits() == 2 || !t.spaced)) && !isDay && !ts.at(i+1).is(".")
+	case t.digits() == 2 && yearSources.startsAt(ts, ts.skip(i-1, -1, ".", "]", ":")):
+		return true // 1925, [v tiráži] 26
 	case t.digits() == 2 && ts.at(i-1).is(".") && ts.at(i-2).kind == number && ts.at(i-3).is("."):
 		return true // 31.12.25
 	}
 	before := ts.skip(i-1, -1, "[", "(", "'")
-	listed := (ts.at(before).is(",", "+", "&") || orWords.startsAt(ts, before)) && m.followsLast(before, "]", "?") && t.digits() == 2
+	link := ts.skip(before, -1, ".")
+	listed := (ts.at(link).is(",", "+", "&") && t.digits() == 2 || orWords.startsAt(ts, link)) && m.followsLast(link, "]", "?")
 	return m.ranging && !ts.at(before).is(".") || m.right || listed
 }
 
@@ -154,7 +161,7 @@ func (m *imprint) add(t token, position int) {
 	}
 	m.mentions = append(m.mentions, mention{
 		token: t, position: position, lowerBound: m.after, endsRange: m.ranging, corrects: m.right,
-		dropped: m.wrong || m.ranging && m.last().dropped && m.mentions[n-1].value <= t.value && m.sameBrackets(position),
+		dropped: m.wrong && !m.unclear || m.ranging && m.last().dropped && m.mentions[n-1].value <= t.value && m.sameBrackets(position),
 	})
 	m.wrong, m.right, m.after, m.ranging = false, false, false, false
 }

@@ -14,7 +14,7 @@ type Life struct {
 const longestLife = 130
 
 // ancientRange is 345-411, where the dash does not stand for a digit.
-var ancientRange = regexp.MustCompile(`^\D*\d{1,3}\D+\d{1,3}\D*$`)
+var ancientRange = regexp.MustCompile(`^\D*\d{1,3}\??(?:\s|-[^-?]|\.?,)\D*\d{1,3}\D*$|^\D*\d{1,3}\??-\d{1,3}\D*$`)
 
 // event is what the years in a stretch of the text are about.
 type event int
@@ -66,8 +66,10 @@ func (b *biography) take(i int) {
 		}
 	case activeWords.startsAt(ts, i):
 		b.event = activity
-	case b.event == death && ts.setsLowerBound(i):
+	case b.event == death && ts.setsLowerBound(i), missingWords.startsAt(ts, i):
 		b.event = diedAfter
+	case b.event == death && b.life.Death != 0 && onwardWords.startsAt(ts, i): // 1945 nebo později
+		b.life.Death, b.life.Alive = 0, b.life.Death
 	case (t.is("-") || untilWords.startsAt(ts, i)) && (b.event == unmarked || b.event == birth):
 		b.event = death
 	}

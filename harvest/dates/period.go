@@ -75,7 +75,7 @@ func completed(from int, short token) token {
 	case full.value >= from:
 	case unit == 100 && !short.roman && (short.value == century || short.value == century+1):
 		return withNines(short.text) // 1861-18
-	case short.value >= 1 && short.value <= 12 && full.value+unit-from > unit/5:
+	case short.value >= 1 && short.value <= 12 && full.value+unit-from > max(unit/5, 4):
 		return token{} // 1925-05
 	default:
 		full.value += unit

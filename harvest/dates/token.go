@@ -72,7 +72,9 @@ func (ts tokens) skip(i, step int, texts ...string) int {
 
 var (
 	// isoDay is a whole day, perhaps with a time, whose first group is the year.
-	isoDay = regexp.MustCompile(`\b([12]\d{3})(?:[-/.](?:0?[1-9]|1[0-2])[-/.](?:[12]\d|3[01]|0?[1-9])|(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(?:[T ]\d\d:?\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d\b)?|\b)`)
+	isoDay = regexp.MustCompile(`\b([12]\d{3})(?:(?:-(?:0?[1-9]|1[0-2])-|/(?:0?[1-9]|1[0-2])/|\.(?:0?[1-9]|1[0-2])\.)(?:[12]\d|3[01]|0?[1-9])|(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(?:[T ]\d\d:?\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d\b)?|\b)`)
+	// supplied is a year of which the cataloguer added some digits: [19]25 or 192[5].
+	supplied = regexp.MustCompile(`\[(\d{1,3})\](\d{1,3})\b|\b(\d{1,3})\[([-\d]{1,3}\??)\]`)
 	// vagueYear is a year with marks in place of digits. Its first group is the year.
 	vagueYear = regexp.MustCompile(`^(?i)(?:((?:1\d|20)\d[-?ux^_*#])(?:\D|$|\d{4})|((?:1\d|20)\d\.)[.\]?]|((?:1\d|20)(?:[-?ux^_*#]{2}|\.\.|[?ux]\d))|([12][-?ux^_*#]{3})|((?:1[4-9]|20)-)\])`)
 	// Old printers set 1000 and 500 with a reversed C.
@@ -81,7 +83,7 @@ var (
 
 // tokenize splits text. With vague, 194- and its like are years.
 func tokenize(text string, vague bool) tokens {
-	text = isoDay.ReplaceAllString(plain(text), "$1")
+	text = isoDay.ReplaceAllString(supplied.ReplaceAllString(plain(text), "$1$2$3$4"), "$1")
 	var ts tokens
 	for {
 		rest := strings.TrimLeftFunc(text, unicode.IsSpace)

@@ -9,14 +9,16 @@ type vocabulary []string
 
 var (
 	wrongWords  = words("nespr* chyb* myln* omyl* falsch* irrt* wrong* erron* incorrect* misprint*")
-	rightWords  = words("i+e ie id+est tj t+j to+jest spr sprav* recte vere vlastne skutec* richtig* vielmehr d+h d+i correct* actually")
+	rightWords  = words("i+e ie id+est tj t+j to+jest ma+byt spr sprav* recte vere vlastne skutec* richtig* vielmehr d+h d+i correct* actually")
 	insteadOf   = words("misto namisto miesto statt fur for pro")
 	afterWords  = words("po post nach after apres od ab seit since from nejdriv* najskor fruhestens")
 	beforeWords = words("pred ante vor before avant")
 	notWords    = words("ne nie nikoli* nicht non not pas")
 	onwardWords = words("nasl* ff sq sqq seq seqq pozdeji neskor spater later onward* dale dosud doposud dodnes")
 	untilWords  = words("az do bis to usque")
-	orWords     = words("nebo ci alebo oder or aut vel a und and et resp")
+	orWords     = words("nebo n ci alebo oder or aut vel a und and et resp")
+	// yearSources are places in a book that give a year of their own.
+	yearSources = words("tir tiraz* ob obal* dotisk* dotlac* tisk")
 	reprintNote = words("dotisk* dotlac* vyd* aufl* ed edition rocnik roc sv dil")
 
 	centuryWords = words("stol* stor* st jh jhd* jahrh* cent century centuries saec* siecle")
@@ -26,9 +28,10 @@ var (
 	beforeChrist = words("pr+kr* pr+n pred+kr* pred+n pred+nasim v+chr* bc b+c bce a+chr*")
 	afterChrist  = words("po+kr* n+chr*")
 
-	bornWords   = words("nar naroz* narod* geb geboren b born natus nata")
-	diedWords   = words("zemr* zem zomr* um umr* gest gestorben d died ob obiit mort* padl* poprav*")
-	activeWords = words("cinn* pusob* posob* dolozen* zminen* uvaden* tvoril* fl flor* active tatig* wirk* erwahnt aktiv* vlad*")
+	bornWords    = words("nar naroz* narod* geb geboren b born natus nata")
+	diedWords    = words("zemr* zem zomr* um umr* gest gestorben d died ob obiit mort* padl* poprav*")
+	missingWords = words("nezv* verscholl* vermisst missing")
+	activeWords  = words("cinn* pusob* posob* dolozen* zminen* uvaden* tvoril* fl flor* active tatig* wirk* erwahnt aktiv* vlad*")
 )
 
 func words(list string) vocabulary { return strings.Fields(list) }
