@@ -206,7 +206,7 @@ func TestListingsThatAreNotToBeBelieved(t *testing.T) {
 		"partial":           standin.Body(`{"responseHeader":{"partialResults":true},"response":{"docs":[]},"nextCursorMark":"*"}`),
 		"left alone":        standin.Status(429, "Retry-After", "86400"),
 		"does not end": func(w http.ResponseWriter, r *http.Request) {
-			standin.Body(`{"response":{"numFound":1,"docs":[]},"nextCursorMark":"` + r.URL.Query().Get("cursorMark") + `+"}`)(w, r)
+			standin.Body(`{"response":{"numFound":1,"docs":[]},"nextCursorMark":"`+r.URL.Query().Get("cursorMark")+`+"}`)(w, r)
 		},
 	} {
 		r := newRig(t, indextest.SQLite(t))
@@ -246,4 +246,26 @@ func TestStopStoresWhatWasDownloaded(t *testing.T) {
 	r.wantNoCheckpoint("mzk")
 	library.SetFault(nil)
 	r.want("the rest", "100", stored+r.harvest()[0].Downloaded)
+}
+
+func TestWhatAShortListingLeftOutComesWithTheNextHarvest(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	library := r.library("mzk", nil, book("a", "1990"), book("b", "1990"))
+	library.SetFault(standin.When(forPID(""), standin.Body(`{"nextCursorMark":"*","response":{"numFound":2,"docs":[{"pid":"a","model":"monograph"}]}}`)))
+	r.harvest()
+	library.SetFault(nil)
+	r.harvest()
+	r.want("stored", "[a b]", r.pids(index.Filter{}))
+}
+
+func TestFullHarvestAsksForARestingRecord(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	library := r.library("mzk", nil, book("a", "1990"))
+	library.SetFault(standin.When(forPID("a"), standin.Status(404)))
+	for range notFoundPatience {
+		r.harvest()
+	}
+	library.SetFault(nil)
+	_, err := r.Run(t.Context(), true)
+	r.want("stored", "[a] <nil>", r.pids(index.Filter{}), err)
 }

@@ -62,6 +62,7 @@ type LibrarySummary struct {
 // run is one harvest of all libraries.
 type run struct {
 	*Harvester
+	full   bool
 	ledger *ledger.Ledger
 	// libraries are in the order of the config.
 	libraries []*library
@@ -81,7 +82,7 @@ func (h *Harvester) Run(ctx context.Context, full bool) (Summary, error) {
 	writing, release := grace.After(ctx, grace.Batch)
 	defer release()
 
-	r := &run{Harvester: h, ledger: book}
+	r := &run{Harvester: h, full: full, ledger: book}
 	for _, instance := range h.Instances {
 		l := &library{Instance: instance, client: kramerius.New(instance, h.Client), log: h.Log.With("library", instance.Acronym)}
 		defer l.client.Close()
@@ -92,7 +93,7 @@ func (h *Harvester) Run(ctx context.Context, full bool) (Summary, error) {
 	}
 
 	// An error here is the index's or the ledger's, and leaves every library incomplete.
-	err = r.harvest(ctx, writing, full)
+	err = r.harvest(ctx, writing)
 	summary := Summary{}
 	var problems []error
 	for _, l := range r.libraries {
@@ -103,12 +104,12 @@ func (h *Harvester) Run(ctx context.Context, full bool) (Summary, error) {
 	return summary, errors.Join(problems...)
 }
 
-func (r *run) harvest(ctx, writing context.Context, full bool) error {
+func (r *run) harvest(ctx, writing context.Context) error {
 	held, err := r.countHeld(ctx)
 	if err != nil {
 		return err
 	}
-	err = r.sideBySide("listing titles", func(l *library) error { return r.list(ctx, l, full, held[l.Acronym]) })
+	err = r.sideBySide("listing titles", func(l *library) error { return r.list(ctx, l, held[l.Acronym]) })
 	if err != nil {
 		return err
 	}

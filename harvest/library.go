@@ -130,8 +130,11 @@ func (r *run) complete(ctx context.Context, l *library) error {
 		return err
 	}
 	l.state.Completed, l.state.Stored = r.Now(), held.Total
-	// A checkpoint taken over from KAPP starts the week too.
-	if l.checked || l.state.ListedWholly.IsZero() {
+	switch {
+	case l.listing.Listed < l.listing.Promised:
+		// What was left out is now behind the checkpoint, so the next listing must be a whole one.
+		l.state.ListedWholly = l.state.Completed.Add(-r.RelistEvery)
+	case l.checked, l.state.ListedWholly.IsZero(): // a checkpoint taken over from KAPP starts the week too
 		l.state.ListedWholly = l.state.Completed
 	}
 	return nil

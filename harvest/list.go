@@ -7,6 +7,7 @@ import (
 
 	"volno/harvest/kramerius"
 	"volno/index"
+	"volno/workflow"
 )
 
 // overlap is how far before its checkpoint a listing starts. A document shows up to
@@ -18,8 +19,8 @@ const maxPID = 1000
 
 // list notes in the ledger what the library has changed. A failure of the library
 // is kept in it, and only one of the index or the ledger is returned.
-func (r *run) list(ctx context.Context, l *library, full bool, held int) error {
-	since, inheritedUntil := r.window(l, full, held)
+func (r *run) list(ctx context.Context, l *library, held int) error {
+	since, inheritedUntil := r.window(l, held)
 	l.whole = since.IsZero()
 	l.log.Info("harvest started", "wholeListing", l.whole)
 	l.state.Run++
@@ -52,12 +53,12 @@ func (r *run) list(ctx context.Context, l *library, full bool, held int) error {
 
 // window returns where the listing starts, which is zero for a whole one, and the
 // time before which the index is taken to have a title's MODS already.
-func (r *run) window(l *library, full bool, held int) (since, inheritedUntil time.Time) {
+func (r *run) window(l *library, held int) (since, inheritedUntil time.Time) {
 	checkpoint, err := readCheckpoint(r.Home, l.Acronym)
 	switch {
 	case err != nil:
 		l.log.Warn("checkpoint ignored", "cause", err)
-	case full, checkpoint.IsZero():
+	case r.full, checkpoint.IsZero():
 	case held < l.state.Stored:
 		l.log.Warn("checkpoint ignored: the index has lost titles since", "had", l.state.Stored, "has", held)
 	case r.isRelistDue(l):
@@ -92,7 +93,11 @@ func (r *run) markSets(ctx context.Context, l *library) error {
 	for batch := range slices.Chunk(roots, index.BatchSize) {
 		done, err := r.Index.ModifyTitles(ctx, batch, func(t *index.Title) error {
 			if t.Exists() && !t.IsHierarchical {
-				t.IsHierarchical, t.LastModified = true, r.Now()
+				now, wasParent := r.Now(), t.IsParent()
+				t.IsHierarchical, t.LastModified = true, now
+				if !wasParent { // it may be open, and the update may be hours away
+					r.Rules.Judge(t, workflow.At(now)).Apply(t, workflow.UpdaterUser, now)
+				}
 			}
 			return nil
 		})

@@ -24,7 +24,7 @@ var errMaybeASet = errors.New("waits for a complete listing")
 
 // merge writes the harvest's fields into a title as the index has it now, and no others.
 func (r *run) merge(t *title, stored *index.Title) error {
-	if !stored.Exists() && t.record() == nil {
+	if !stored.Exists() && (t.leader == nil || t.record() == nil) {
 		return nil
 	}
 	before := stored.Clone()

@@ -87,4 +87,4 @@ func (r *run) download(ctx context.Context, c *holding) {
 }
 
 // isResting reports whether the copy has answered 404 so often that it is not asked for a while.
-func (r *run) isResting(c *holding) bool { return c.RetryAt.After(r.Now()) }
+func (r *run) isResting(c *holding) bool { return !r.full && c.RetryAt.After(r.Now()) }

@@ -104,7 +104,13 @@ func (r *run) lookUp(ctx context.Context, titles []*title) error {
 			t.noteStored(known, r.libraries)
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if err := r.findStoredParts(ctx, titles); err != nil {
+		return err
+	}
+	return r.readInherited(ctx, titles)
 }
 
 func (r *run) storeAll(ctx context.Context, l *library, resolved <-chan *title) error {

@@ -18,6 +18,8 @@ type title struct {
 	// What the index had when the title was planned.
 	storedHash      string
 	storedLibraries []string
+	// inherited is the MODS that the index had before the ledger, read anew.
+	inherited *mods.Record
 
 	// leader is the copy that the title's description follows. It is nil when no MODS can be had.
 	leader *holding
@@ -85,7 +87,7 @@ func (t *title) held() []*holding {
 // record returns the MODS to store, or nil if the index has it already or none can be had.
 func (t *title) record() *mods.Record {
 	if t.leader == nil {
-		return nil
+		return t.inherited
 	}
 	return t.leader.record
 }

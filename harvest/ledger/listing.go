@@ -13,6 +13,17 @@ import (
 // SolrCloud can list a pid twice in one run, under two roots. The one indexed later
 // counts, as it is the one that an incremental listing would show.
 func (l *Ledger) NoteListed(ctx context.Context, library Library, entries []kramerius.Entry, inheritedUntil time.Time) error {
+	var roots []string
+	for _, e := range entries {
+		if e.RootPID != e.PID {
+			roots = append(roots, e.RootPID)
+		}
+	}
+	if len(roots) > 0 {
+		if err := l.exec(ctx, `INSERT OR IGNORE INTO sets SELECT value FROM json_each(?)`, jsonList(roots)); err != nil {
+			return err
+		}
+	}
 	return l.execEach(ctx, `
 		INSERT INTO holdings (pid, library, model, root, root_title, title, licenses, modified, indexed, listed_in, inherited, pending)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 1)
@@ -59,7 +70,7 @@ func (l *Ledger) PendingRoots(ctx context.Context, library string) ([]string, er
 	return l.texts(ctx, `SELECT DISTINCT root FROM holdings INDEXED BY holdings_pending WHERE library = ? AND pending AND root NOT IN (pid, '')`, library)
 }
 
-// WithParts returns those of the pids that some library names as the root of another title.
+// WithParts returns those of the pids that some library has named as the root of another title.
 func (l *Ledger) WithParts(ctx context.Context, pids []string) ([]string, error) {
-	return l.texts(ctx, `SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM holdings WHERE root = value AND root <> pid)`, jsonList(pids))
+	return l.texts(ctx, `SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM sets WHERE pid = value)`, jsonList(pids))
 }

@@ -25,7 +25,9 @@ CREATE TABLE holdings (
 ) WITHOUT ROWID;
 CREATE INDEX holdings_pending ON holdings (library, pid) WHERE pending;
 CREATE INDEX holdings_failed ON holdings (library, pid) WHERE failure <> '';
-CREATE INDEX holdings_by_root ON holdings (root) WHERE root <> pid;
+
+-- Every pid that a listing has named as the root of another, also in the entry that lost when a pid was listed twice.
+CREATE TABLE sets (pid TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE libraries (
     library       TEXT PRIMARY KEY,
