@@ -52,6 +52,9 @@ func eachBatch(ctx context.Context, file io.ReaderAt, visit func(context.Context
 	for scanner.Scan() && ctx.Err() == nil {
 		number++
 		if text := trimLine(scanner.Bytes()); len(text) > 0 {
+			if buffer == nil {
+				buffer = make([]byte, 0, batchBytes+batchBytes/16) // growing would leave earlier lines in copies
+			}
 			buffer = append(buffer, text...)
 			batch = append(batch, line{number, slices.Clip(buffer[len(buffer)-len(text):])})
 		}
