@@ -84,7 +84,7 @@ func (m *imprint) takeYear(i int) {
 	switch suffix := m.ts.skip(i+1, 1, ".", "'", "’"); {
 	case hijriWords.startsAt(m.ts, suffix) && t.value < 1500, m.ts.at(i-1).is("ah") && t.value < 1500:
 		t.value = fromHijri(t.value)
-	case decadeWords.startsAt(m.ts, suffix) && t.value%10 == 0 && t.value < lastYear && !(m.ts[suffix].is("s") && m.ts[suffix].spaced):
+	case decadeWords.startsAt(m.ts, suffix) && t.value%10 == 0 && t.value < lastYear && (!m.ts[suffix].is("s") || !m.ts[suffix].spaced):
 		t.value, t.unknown = t.value+9, 1
 		if t.value%100 == 9 && m.ts[suffix].is("s") { // the 1800s
 			t.value += 90
