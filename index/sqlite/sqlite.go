@@ -9,16 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // registers the driver
-
 	"volno/index"
+	"volno/internal/sqlitefile"
 )
 
 // FileName is the index's name in the home folder.
@@ -60,7 +56,8 @@ func open(ctx context.Context, path string) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, path); err != nil {
+	// A title is larger than the usual page, and larger pages halve the time of an import.
+	if err := sqlitefile.Migrate(ctx, path, migrations, 16384); err != nil {
 		return nil, err
 	}
 	// The write-ahead log lies beside the real file.
@@ -69,58 +66,12 @@ func open(ctx context.Context, path string) (*Store, error) {
 	}
 	return &Store{
 		path: path,
-		writer: connect(path, 1, "immediate", "busy_timeout(20)", "synchronous(NORMAL)",
+		writer: sqlitefile.Connect(path, 1, "immediate", "busy_timeout(20)", "synchronous(NORMAL)",
 			"cache_size(-12000)", "wal_autocheckpoint(8000)", "journal_size_limit(268435456)"),
-		readers:    connect(path, 8, "deferred", "busy_timeout(30000)", "query_only(1)", "temp_store(MEMORY)"),
-		log:        &checkpointer{db: connect(path, 1, "deferred", "busy_timeout(30000)", "synchronous(NORMAL)")},
+		readers:    sqlitefile.Connect(path, 8, "deferred", "busy_timeout(30000)", "query_only(1)", "temp_store(MEMORY)"),
+		log:        &checkpointer{db: sqlitefile.Connect(path, 1, "deferred", "busy_timeout(30000)", "synchronous(NORMAL)")},
 		recentPIDs: 30_000,
 	}, nil
-}
-
-func connect(path string, connections int, lock string, pragmas ...string) *sql.DB {
-	query := url.Values{"_pragma": pragmas, "_txlock": {lock}}
-	// This fails only for an unknown driver: the file is opened at the first query.
-	db, _ := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
-	db.SetMaxOpenConns(connections)
-	db.SetMaxIdleConns(connections)
-	return db
-}
-
-// migrate holds a file lock, because goose has none for SQLite.
-func migrate(ctx context.Context, path string) error {
-	lock := flock.New(path + ".lock")
-	waiting, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if _, err := lock.TryLockContext(waiting, 5*time.Millisecond); err != nil {
-		return fmt.Errorf("lock: %w", err)
-	}
-	defer lock.Close()
-
-	db := connect(path, 1, "immediate", "busy_timeout(30000)")
-	defer db.Close()
-	// A title is larger than the usual page, and larger pages halve the time of an
-	// import. The size counts only for a new file, and only before WAL is chosen.
-	if _, err := db.ExecContext(ctx, `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL`); err != nil {
-		return err
-	}
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db, files, goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return err
-	}
-	stored, known, err := provider.GetVersions(ctx)
-	switch {
-	case err != nil:
-		return err
-	case stored > known:
-		return fmt.Errorf("its format %d is newer than format %d, which this Volno reads: upgrade Volno", stored, known)
-	case stored < known:
-		_, err = provider.Up(ctx)
-	}
-	return err
 }
 
 // Commit flushes the write-ahead log. Single writes skip that wait: they

@@ -19,15 +19,13 @@ const lockPatience = 2 * time.Minute
 
 // Connect returns a pool on the file at an absolute path. lock is how its
 // transactions begin: "immediate" for a writer, "deferred" for readers.
-func Connect(path string, connections int, lock string, pragmas ...string) (*sql.DB, error) {
+func Connect(path string, connections int, lock string, pragmas ...string) *sql.DB {
 	query := url.Values{"_pragma": pragmas, "_txlock": {lock}}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
-	if err != nil {
-		return nil, err
-	}
+	// This fails only for an unknown driver: the file is opened at the first query.
+	db, _ := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return db, nil
+	return db
 }
 
 // Migrate creates the file or brings its format up to date, from the folder
@@ -42,10 +40,7 @@ func Migrate(ctx context.Context, path string, files fs.FS, pageSize int) error 
 	}
 	defer lock.Close()
 
-	db, err := Connect(path, 1, "immediate", "busy_timeout(30000)")
-	if err != nil {
-		return err
-	}
+	db := Connect(path, 1, "immediate", "busy_timeout(30000)")
 	defer db.Close()
 	if _, err := db.ExecContext(ctx, fmt.Sprintf(`PRAGMA page_size = %d; PRAGMA journal_mode = WAL`, pageSize)); err != nil {
 		return err
