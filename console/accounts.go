@@ -55,7 +55,7 @@ func (c *console) showAccount(r *request, f *form) error {
 
 func (c *console) changeAccount(r *request) error {
 	f, name := r.typed(), r.Form.Get("name")
-	notice, err := "", error(errBadForm)
+	notice, err := "", errBadForm
 	switch f.Get("action") {
 	case "role":
 		notice, err = "saved", c.Accounts.SetRole(r.Context(), name, account.Role(f.Get("role")))

@@ -41,6 +41,7 @@ type console struct {
 	Options
 	english, czech *language
 	assets         assets
+	facets         facetCache
 	downloads      *semaphore.Weighted
 }
 

@@ -27,7 +27,7 @@ type request struct {
 func (c *console) page(handle func(*request) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, httpRequest *http.Request) {
 		r := &request{Request: httpRequest, language: c.languageOf(httpRequest), w: w, status: http.StatusOK}
-		err := error(errBadForm)
+		err := errBadForm
 		if r.ParseForm() == nil {
 			err = handle(r)
 		}

@@ -3,7 +3,6 @@ package console
 import (
 	"context"
 	"io"
-	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -52,12 +51,10 @@ func (c *console) titles(r *request) error {
 		CSV: "/console/titles.csv" + query, XLSX: "/console/titles.xlsx" + query,
 	}
 	group, ctx := errgroup.WithContext(r.Context())
-	group.Go(func() (err error) {
-		page.Libraries, err = facetChoices(ctx, u.Index, index.ByLibrary, r.t("Any library"))
-		return err
-	})
-	group.Go(func() (err error) {
-		page.Labels, err = facetChoices(ctx, u.Index, index.ByLabel, r.t("Any label"))
+	group.Go(func() error {
+		offered, err := c.facets.get(ctx, u.Index)
+		page.Libraries = append([]choice{{"", r.t("Any library")}}, plainChoices(offered.libraries)...)
+		page.Labels = append([]choice{{"", r.t("Any label")}}, plainChoices(offered.labels)...)
 		return err
 	})
 	if len(f.Mistakes) == 0 {
@@ -117,11 +114,6 @@ func (l *language) stateChoices() []choice {
 		{string(toneWaiting), l.t("All waiting")},
 		{string(toneClosed), l.t("All closed")},
 	}, choicesOf(index.States, l.state)...)
-}
-
-func facetChoices(ctx context.Context, ix index.Index, facet index.Facet, anyValue string) ([]choice, error) {
-	counts, err := ix.Count(ctx, index.Filter{}, facet)
-	return append([]choice{{"", anyValue}}, plainChoices(slices.Sorted(maps.Keys(counts)))...), err
 }
 
 // search returns a page of titles and, if another follows, the pid to go on after.

@@ -32,7 +32,7 @@ const (
 
 var (
 	fieldNames = [...]string{"second", "minute", "hour", "day of month", "month", "day of week", "year"}
-	parser     = cron.NewParser(cron.Second | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
+	parser     = cron.MustNewParser(cron.Second | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
 		cron.Year | cron.Extended | cron.DowOrDom).WithMaxSearchYears(lastYear - firstYear + 1)
 	shorthands = map[string]string{
 		"@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *", "@monthly": "0 0 1 * *", "@weekly": "0 0 * * SUN",

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -63,8 +64,10 @@ func measure(ctx context.Context, b *bench.Bench, site *bench.Site) error {
 	if err != nil {
 		return err
 	}
+	var slowest bench.Usage
+	var which string
 	for _, p := range pages(catalogue) {
-		usage, err := b.Median(func() (bench.Usage, error) {
+		visit := func() (bench.Usage, error) {
 			// A write before each visit, so that no cache of Solr's has the answer.
 			if err := site.PutTitles(ctx, func(yield func(*index.Title) bool) { yield(catalogue.Title(single)) }); err != nil {
 				return bench.Usage{}, err
@@ -76,12 +79,18 @@ func measure(ctx context.Context, b *bench.Bench, site *bench.Site) error {
 				}
 				return err
 			})
-		})
-		if err != nil {
+		}
+		first, firstErr := visit()
+		usage, err := b.Median(visit)
+		if err := errors.Join(firstErr, err); err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)
+		}
+		if first.Wall > slowest.Wall {
+			slowest, which = first, p.name
 		}
 		b.Add(bench.Row{Work: fmt.Sprintf("%s, among %s titles", p.name, bench.Number(catalogue.Size)), On: site.Store, Target: target}.Took(usage))
 	}
+	b.Add(bench.Row{Work: "The slowest first visit after a start: " + which, On: site.Store, Target: target}.Took(slowest))
 	return nil
 }
 
