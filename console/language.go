@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	tags "golang.org/x/text/language"
@@ -20,13 +21,14 @@ import (
 // language holds the templates and the words of one language. Texts are written
 // in English where they are used, and looked up by that English.
 type language struct {
-	code      report.Language
-	texts     map[string]string
-	messages  []messagePattern
-	reasons   *strings.Replacer
-	numbers   *message.Printer
-	now       func() time.Time
-	templates *template.Template
+	code     report.Language
+	texts    map[string]string
+	messages []messagePattern
+	reasons  *strings.Replacer
+	numbers  *message.Printer
+	now      func() time.Time
+	// templates are parsed at the first visit, so an unvisited scheduler stays small.
+	templates func() (*template.Template, error)
 }
 
 // catalogue is a file in locales.
@@ -53,15 +55,11 @@ func loadLanguages(now func() time.Time, assets assets) (english, czech *languag
 	if err != nil {
 		return nil, nil, fmt.Errorf("locales/cs.json: %w", err)
 	}
-	if english, err = newLanguage(report.English, catalogue{}, now, assets); err != nil {
-		return nil, nil, err
-	}
-	czech, err = newLanguage(report.Czech, translated, now, assets)
-	return english, czech, err
+	return newLanguage(report.English, catalogue{}, now, assets), newLanguage(report.Czech, translated, now, assets), nil
 }
 
-func newLanguage(code report.Language, words catalogue, now func() time.Time, assets assets) (l *language, err error) {
-	l = &language{code: code, texts: words.Texts, numbers: message.NewPrinter(tags.Make(string(code))), now: now}
+func newLanguage(code report.Language, words catalogue, now func() time.Time, assets assets) *language {
+	l := &language{code: code, texts: words.Texts, numbers: message.NewPrinter(tags.Make(string(code))), now: now}
 	var phrases []string
 	for _, english := range longestFirst(words.Reasons) {
 		phrases = append(phrases, english, words.Reasons[english])
@@ -71,14 +69,18 @@ func newLanguage(code report.Language, words catalogue, now func() time.Time, as
 		pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(english), "%s", "(.+?)") + "$"
 		l.messages = append(l.messages, messagePattern{regexp.MustCompile(pattern), words.Messages[english]})
 	}
-	l.templates, err = template.New("").Funcs(template.FuncMap{
+	l.templates = sync.OnceValues(func() (*template.Template, error) { return l.parseTemplates(assets) })
+	return l
+}
+
+func (l *language) parseTemplates(assets assets) (*template.Template, error) {
+	return template.New("").Funcs(template.FuncMap{
 		"t": l.t, "message": l.message, "asset": assets.address, "join": strings.Join, "split": strings.Split, "titleLink": titleLink,
 		"number": l.number, "moment": l.moment, "exactly": l.exactly, "duration": l.duration, "taskDate": l.taskDate, "overdue": l.overdue,
 		"took": l.took, "state": l.state, "tone": toneOf, "rule": l.rule, "group": l.group, "role": l.role,
 		"status": l.executionStatus, "trigger": l.trigger, "overlap": l.overlap, "misfire": l.misfire, "builtin": l.builtin,
 		"hint": withHint, "as": withType, "required": required, "code": asCode, "among": among, "completing": completing,
 	}).ParseFS(files, "templates/*.html")
-	return l, err
 }
 
 // longestFirst orders what is to be matched, since the longest match is the most exact.

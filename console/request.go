@@ -62,10 +62,14 @@ func (r *request) show(section, template, heading string, page any) error {
 	}, "top", template+".html", "bottom")
 }
 
-func (r *request) render(data any, templates ...string) error {
+func (r *request) render(data any, names ...string) error {
+	templates, err := r.templates()
+	if err != nil {
+		return err
+	}
 	var out bytes.Buffer
-	for _, name := range templates {
-		if err := r.templates.ExecuteTemplate(&out, name, data); err != nil {
+	for _, name := range names {
+		if err := templates.ExecuteTemplate(&out, name, data); err != nil {
 			return err
 		}
 	}

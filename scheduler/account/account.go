@@ -3,10 +3,10 @@ package account
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -36,6 +36,7 @@ func ParseRole(name string) (Role, error) {
 const AdminName = "admin"
 
 const (
+	maxName     = 64
 	minPassword = 8
 	maxPassword = 1024
 )
@@ -78,7 +79,14 @@ func From(ctx context.Context) Account {
 	return account
 }
 
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._@-]{0,63}$`)
+func isValidName(name string) bool {
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsNumber(r) && (i == 0 || !strings.ContainsRune("._@-", r)) {
+			return false
+		}
+	}
+	return name != "" && utf8.RuneCountInString(name) <= maxName
+}
 
 // canonical spells a name as it is stored, so that Jana and jana are one account.
 func canonical(name string) string {

@@ -92,6 +92,8 @@ func TestLifeOfAnAccount(t *testing.T) {
 
 		for i, c := range []struct{ got, want error }{
 			{service.Add(ctx, "ŽOFIE", account.Viewer, password), account.ErrExists},
+			{service.Add(ctx, "-a", account.Viewer, password), account.ErrBadName},
+			{service.Add(ctx, strings.Repeat("ž", 65), account.Viewer, password), account.ErrBadName},
 			{service.Add(ctx, "a b", account.Viewer, password), account.ErrBadName},
 			{service.Add(ctx, "eva", "boss", password), account.ErrBadRole},
 			{service.Add(ctx, "eva", account.Viewer, "short"), account.ErrBadPassword},

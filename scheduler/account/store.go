@@ -35,7 +35,7 @@ func scanAccount(row interface{ Scan(...any) error }) (Account, error) {
 
 // Get returns an account, or ErrNotFound.
 func (s *Store) Get(ctx context.Context, name string) (Account, error) {
-	if name = canonical(name); !validName.MatchString(name) {
+	if name = canonical(name); !isValidName(name) {
 		return Account{}, ErrNotFound
 	}
 	account, err := scanAccount(s.db.Read.QueryRowContext(ctx, selectAccounts+" WHERE name = $1", name))
@@ -65,7 +65,7 @@ func (s *Store) List(ctx context.Context) ([]Account, error) {
 
 // Add makes an account.
 func (s *Store) Add(ctx context.Context, name string, role Role, password string) error {
-	if name = canonical(name); !validName.MatchString(name) {
+	if name = canonical(name); !isValidName(name) {
 		return ErrBadName
 	}
 	if err := checkRole(name, role); err != nil {
