@@ -64,6 +64,7 @@ type Runner struct {
 
 // NewRunner returns a Runner whose commands get grace between TERM and KILL.
 func NewRunner(grace time.Duration) *Runner {
+	hideSelf()
 	return &Runner{
 		grace:   grace,
 		env:     withoutSecrets(os.Environ()),
