@@ -2,7 +2,6 @@ package main
 
 import (
 	"volno/internal/bench"
-	"volno/internal/bench/console"
 	"volno/internal/bench/harvest"
 	"volno/internal/bench/jobs"
 	"volno/internal/bench/tools"
@@ -14,7 +13,6 @@ func topics() []bench.Topic {
 	return []bench.Topic{
 		update.Topic(),
 		harvest.Topic(),
-		console.Topic(),
 		tools.Topic(),
 		jobs.Topic(),
 		xxl.Topic(),

@@ -1,5 +1,5 @@
 // Package update times the full update and the recalculation, on Solr beside
-// KAPP's pattern of requests.
+// KAPP's pattern of requests, and the console and the feed on the same index.
 package update
 
 import (
@@ -23,7 +23,7 @@ type options struct {
 func Topic() bench.Topic {
 	var o options
 	return bench.Topic{
-		Name: "update", Short: "The full update, recalculations, searches and the feed",
+		Name: "update", Short: "The full update, recalculations, the console and the feed",
 		Flags: func(flags *flag.FlagSet) {
 			flags.BoolVar(&o.baseline, "baseline", true, "also time KAPP's pattern of requests on each Solr")
 			flags.IntVar(&o.contracts, "contracts", 5000, "how many contracts")
@@ -33,7 +33,7 @@ func Topic() bench.Topic {
 			changes := newYearChanges(b.Catalogue())
 			return b.OnEachStore(ctx, func(site *bench.Site) error {
 				m := &measurement{b, site, o, b.Catalogue(), changes}
-				for _, step := range []func(context.Context) error{m.fill, m.quietDay, m.newYear, m.searches, m.endpoint, m.withContracts} {
+				for _, step := range []func(context.Context) error{m.fill, m.quietDay, m.newYear, m.consoleInScope, m.endpoint, m.withContracts} {
 					if err := step(ctx); err != nil {
 						return err
 					}
@@ -108,6 +108,11 @@ func (m *measurement) fullUpdate(ctx context.Context, wantWritten int) (bench.Us
 		return usage, fmt.Errorf("the update should see %d titles and write %d: %s", m.catalogue.Size, wantWritten, &output)
 	}
 	return usage, nil
+}
+
+// consoleInScope stops the scheduler before the next measurement.
+func (m *measurement) consoleInScope(ctx context.Context) error {
+	return m.bench.Scope(func() error { return m.console(ctx) })
 }
 
 func (m *measurement) quietDay(ctx context.Context) error {

@@ -1,5 +1,4 @@
-// Package console measures how quickly the console's pages answer on a large index.
-package console
+package update
 
 import (
 	"bytes"
@@ -10,23 +9,14 @@ import (
 	"net/http"
 	"net/url"
 
-	"volno/index"
 	"volno/internal/bench"
 )
 
 const (
 	password = "benchmark"
-	target   = "200 ms"
 	// single is a title that is neither a parent nor a part.
 	single = 99
 )
-
-// Topic returns the benchmark of the pages.
-func Topic() bench.Topic {
-	return bench.Topic{Name: "console", Short: "the console's pages, on each store", Run: func(ctx context.Context, b *bench.Bench) error {
-		return b.OnEachStore(ctx, func(site *bench.Site) error { return measure(ctx, b, site) })
-	}}
-}
 
 type page struct {
 	name, path string
@@ -51,46 +41,37 @@ func pages(catalogue bench.Catalogue) []page {
 	}
 }
 
-func measure(ctx context.Context, b *bench.Bench, site *bench.Site) error {
-	catalogue := b.Catalogue()
-	b.Logf("storing %s titles and judging them", bench.Number(catalogue.Size))
-	if err := site.PutTitles(ctx, catalogue.All()); err != nil {
-		return err
-	}
-	if _, err := site.Run(ctx, "updater-once"); err != nil {
-		return err
-	}
-	base, token, err := signIn(ctx, site)
+// console times the pages. The slowest first visit shows what a cold start adds.
+func (m *measurement) console(ctx context.Context) error {
+	base, token, err := signIn(ctx, m.site)
 	if err != nil {
 		return err
 	}
-	var slowest bench.Usage
-	var which string
-	for _, p := range pages(catalogue) {
-		visit := func() (bench.Usage, error) {
-			// A write before each visit, so that no cache of Solr's has the answer.
-			if err := site.PutTitles(ctx, func(yield func(*index.Title) bool) { yield(catalogue.Title(single)) }); err != nil {
-				return bench.Usage{}, err
+	var slowest, slowestFirst bench.Usage
+	var which, whichFirst string
+	for _, p := range pages(m.catalogue) {
+		visit := func() error {
+			html, err := bench.Fetch(ctx, http.MethodGet, base+p.path, nil, "Cookie", "token="+token)
+			if err == nil && !bytes.Contains(html, []byte(p.shows)) {
+				err = fmt.Errorf("the page lacks %s", p.shows)
 			}
-			return bench.Time(func() error {
-				html, err := bench.Fetch(ctx, http.MethodGet, base+p.path, nil, "Cookie", "token="+token)
-				if err == nil && !bytes.Contains(html, []byte(p.shows)) {
-					err = fmt.Errorf("the page lacks %s", p.shows)
-				}
-				return err
-			})
+			return err
 		}
-		first, firstErr := visit()
-		usage, err := b.Median(visit)
+		first, firstErr := bench.Time(visit)
+		usage, err := m.timeUncached(ctx, visit)
 		if err := errors.Join(firstErr, err); err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)
 		}
-		if first.Wall > slowest.Wall {
-			slowest, which = first, p.name
+		m.bench.Logf("%s: %s, at first %s", p.name, bench.Duration(usage.Wall), bench.Duration(first.Wall))
+		if usage.Wall > slowest.Wall {
+			slowest, which = usage, p.name
 		}
-		b.Add(bench.Row{Work: fmt.Sprintf("%s, among %s titles", p.name, bench.Number(catalogue.Size)), On: site.Store, Target: target}.Took(usage))
+		if first.Wall > slowestFirst.Wall {
+			slowestFirst, whichFirst = first, p.name
+		}
 	}
-	b.Add(bench.Row{Work: "The slowest first visit after a start: " + which, On: site.Store, Target: target}.Took(slowest))
+	m.bench.Add(m.row("200 ms", "The slowest of the console's pages: %s", which).Took(slowest))
+	m.bench.Add(m.row("", "The slowest first visit after a start: %s", whichFirst).Took(slowestFirst))
 	return nil
 }
 
