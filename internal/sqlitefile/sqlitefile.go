@@ -20,18 +20,22 @@ const lockPatience = 2 * time.Minute
 // Connect returns a pool on the file at an absolute path. lock is how its
 // transactions begin: "immediate" for a writer, "deferred" for readers.
 func Connect(path string, connections int, lock string, pragmas ...string) *sql.DB {
-	query := url.Values{"_pragma": pragmas, "_txlock": {lock}}
 	// This fails only for an unknown driver: the file is opened at the first query.
-	db, _ := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
+	db, _ := sql.Open("sqlite", Source(path, lock, pragmas...))
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	return db
 }
 
-// Migrate creates the file or brings its format up to date, from the folder
-// "migrations" of files, and refuses a newer format. pageSize counts only for a new file.
-func Migrate(ctx context.Context, path string, files fs.FS, pageSize int) error {
-	// Goose has no lock for SQLite, and the switch to WAL ignores the busy timeout.
+// Source is the driver's name for what Connect opens.
+func Source(path, lock string, pragmas ...string) string {
+	query := url.Values{"_pragma": pragmas, "_txlock": {lock}}
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String()
+}
+
+// InTurn runs prepare while no other process prepares the file at path. Goose
+// has no lock for SQLite, and the switch to WAL ignores the busy timeout.
+func InTurn(ctx context.Context, path string, prepare func() error) error {
 	lock := flock.New(path + ".lock")
 	waiting, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
@@ -39,7 +43,16 @@ func Migrate(ctx context.Context, path string, files fs.FS, pageSize int) error 
 		return fmt.Errorf("lock: %w", err)
 	}
 	defer lock.Close()
+	return prepare()
+}
 
+// Migrate creates the file or brings its format up to date, from the folder
+// "migrations" of files, and refuses a newer format. pageSize counts only for a new file.
+func Migrate(ctx context.Context, path string, files fs.FS, pageSize int) error {
+	return InTurn(ctx, path, func() error { return migrate(ctx, path, files, pageSize) })
+}
+
+func migrate(ctx context.Context, path string, files fs.FS, pageSize int) error {
 	db := Connect(path, 1, "immediate", "busy_timeout(30000)")
 	defer db.Close()
 	if _, err := db.ExecContext(ctx, fmt.Sprintf(`PRAGMA page_size = %d; PRAGMA journal_mode = WAL`, pageSize)); err != nil {

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
+	"volno/internal/sqlitefile"
 )
 
 // FileName is the SQLite file in the home folder that holds the tasks.
@@ -39,30 +37,18 @@ func openFile(ctx context.Context, home string, now func() time.Time) (*Store, e
 	if err != nil {
 		return nil, err
 	}
-	source := url.URL{Scheme: "file", Path: path, RawQuery: "_pragma=busy_timeout(10000)"}
-	read, err := sql.Open("sqlite", source.String())
-	if err != nil {
-		return nil, err
-	}
-	write, _ := sql.Open("sqlite", source.String())
-	read.SetMaxOpenConns(4)
-	write.SetMaxOpenConns(1) // writers queue here, not in SQLite's sleeping loop
+	const patience = "busy_timeout(10000)"
+	read := sqlitefile.Connect(path, 4, "deferred", patience)
+	write := sqlitefile.Connect(path, 1, "immediate", patience) // writers queue here, not in SQLite's sleeping loop
 	store := &Store{read: read, write: write, now: now, close: func() error { return errors.Join(read.Close(), write.Close()) }}
-	if err := prepareFile(ctx, write, path); err != nil {
+	if err := sqlitefile.InTurn(ctx, path, func() error { return prepareFile(ctx, write) }); err != nil {
 		store.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return store, nil
 }
 
-func prepareFile(ctx context.Context, db *sql.DB, path string) error {
-	// Switching to WAL ignores the busy timeout, so openers take turns.
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return err
-	}
-	defer lock.Close()
-
+func prepareFile(ctx context.Context, db *sql.DB) error {
 	var version int
 	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
 		return err
