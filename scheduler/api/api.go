@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
 
 	"volno/internal/httpserver"
 	"volno/scheduler"
@@ -43,6 +44,7 @@ func NewRouter(ctx context.Context, parts Parts) chi.Router {
 	s := &server{parts, ctx}
 	viewer := parts.Accounts.Require(account.Viewer, writeError)
 	router := chi.NewRouter()
+	router.Use(middleware.GetHead) // monitors often ask with HEAD
 	router.NotFound(viewer(refusing(http.StatusNotFound, "there is no such route")).ServeHTTP)
 	router.MethodNotAllowed(viewer(methodNotAllowed(router)).ServeHTTP)
 	router.Get("/healthz", httpserver.Healthz)

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,7 +34,7 @@ func TestAPI(t *testing.T) {
 }
 
 func lifeOfAJob(f *fixture) {
-	path := f.create("/jobs", `{"name":"backup","command":"true","description":"passed over"}`)
+	path := f.create("/jobs", `{"name":"backup","command":"true","description":"passed over","comment":"this too"}`)
 	f.expect(f.object(200, "GET", path, ""),
 		`{"name":"backup","command":"true","cronExpression":null,"enabled":true,"maxRetries":0,"timeoutSeconds":300,"overlap":"queue","misfire":"once"}`)
 	f.expect(f.object(200, "POST", path+"/disable", ""), `{"enabled":false}`)
@@ -192,6 +194,12 @@ func tasksAndMonitoring(f *fixture) {
 	} {
 		if got, _ := f.call(200, "GET", path, ""); !strings.Contains(got, want) {
 			f.t.Errorf("%s lacks %s: %.200s", path, want, got)
+		}
+	}
+	for path, want := range map[string]int{"/healthz": 200, "/readyz": 200, "/jobs": 401} {
+		reply := httptest.NewRecorder()
+		if f.router.ServeHTTP(reply, httptest.NewRequest(http.MethodHead, path, nil)); reply.Code != want {
+			f.t.Errorf("HEAD %s: got %d, want %d", path, reply.Code, want)
 		}
 	}
 	f.call(200, "DELETE", "/api/task?id="+id, "")

@@ -88,7 +88,8 @@ func describe(t reflect.Type) string {
 func refuseMisspelt(members []string) error {
 	var known []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[scheduler.JobInput]()) {
-		if name := field.Tag.Get("json"); name != "" {
+		// A job without its command is refused anyway, and "comment" is no slip for it.
+		if name := field.Tag.Get("json"); name != "" && name != "command" {
 			known = append(known, name)
 		}
 	}
