@@ -23,6 +23,8 @@ import (
 // Options configure a Service. The zero value is usable.
 type Options struct {
 	Log *slog.Logger
+	// Home is the folder that commands are told of.
+	Home string
 	// Builtins are the functions that jobs can name, by name.
 	Builtins map[string]Builtin
 	// Timezone is given to jobs that name none. The default is UTC.

@@ -75,7 +75,7 @@ type session struct {
 
 func (s *Service) newSession() *session {
 	ctx, end := context.WithCancelCause(context.Background())
-	return &session{id: rand.Text(), ctx: ctx, end: end, commands: process.NewRunner(s.options.Timing.Grace)}
+	return &session{id: rand.Text(), ctx: ctx, end: end, commands: process.NewRunner(s.options.Timing.Grace, s.options.Home)}
 }
 
 // extend reports false if the lease had already run out.

@@ -54,6 +54,7 @@ func (a *app) runExecutor(ctx context.Context, allowScripts bool) error {
 		Token:        settings.Token,
 		Admins:       settings.Admin,
 		Address:      settings.Address,
+		Home:         a.config.Home,
 		Dir:          a.config.Path("executor", url.PathEscape(settings.App)),
 		Commands:     settings.Handlers,
 		Handlers:     handlers,

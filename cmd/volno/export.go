@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"volno/index"
+	"volno/index/sqlite"
 	"volno/internal/sheet"
+	"volno/scheduler/process"
 	"volno/transfer"
 )
 
@@ -48,6 +51,9 @@ func newExportCommand(a *app) *cobra.Command {
 }
 
 func (a *app) runExport(ctx context.Context, c index.Collection, out io.Writer, format string, options exportOptions) error {
+	if err := a.checkIndexInJob(); err != nil {
+		return err
+	}
 	ix, err := a.openIndex(ctx)
 	if err != nil {
 		return err
@@ -64,6 +70,19 @@ func (a *app) runExport(ctx context.Context, c index.Collection, out io.Writer, 
 		return err
 	}
 	return sheet.Write(out, sheet.Format(format), func(w sheet.Writer) error { return transfer.ExportTable(ctx, ix, c, filter, w) })
+}
+
+// checkIndexInJob keeps a nightly backup from succeeding on a new, empty index,
+// which is what a job's command finds when the real one is named in the environment.
+func (a *app) checkIndexInJob() error {
+	if os.Getenv(process.HomeVariable) == "" || a.config.Solr.URL != "" {
+		return nil
+	}
+	if _, err := os.Stat(a.config.Path(sqlite.FileName)); err != nil {
+		return fmt.Errorf("no index to export: %w; a job's command does not inherit Volno's flags or environment, "+
+			"so give it --home, --config or VOLNO_SOLR_URL", err)
+	}
+	return nil
 }
 
 // exportFilter spells the options as the index does, so that a typo does not pass for an empty result.

@@ -38,6 +38,7 @@ func (a *app) openJobs(ctx context.Context) (jobStore, error) {
 		}
 		service, err := scheduler.New(db, scheduler.Options{
 			Log:              a.log,
+			Home:             a.config.Home,
 			Builtins:         builtins,
 			Timezone:         a.config.Timezone.String(),
 			MaxLogBytes:      int64(a.config.Worker.MaxLogBytes),

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// HomeVariable tells a command the home folder of the Volno that started it.
+const HomeVariable = "JOB_HOME"
+
 // withoutSecrets drops Volno's settings, and the variables from which its
 // PostgreSQL driver takes credentials.
 func withoutSecrets(env []string) []string {

@@ -62,12 +62,13 @@ type Runner struct {
 	watcher watcher
 }
 
-// NewRunner returns a Runner whose commands get grace between TERM and KILL.
-func NewRunner(grace time.Duration) *Runner {
+// NewRunner returns a Runner whose commands get grace between TERM and KILL,
+// and Volno's home folder in HomeVariable.
+func NewRunner(grace time.Duration, home string) *Runner {
 	hideSelf()
 	return &Runner{
 		grace:   grace,
-		env:     withoutSecrets(os.Environ()),
+		env:     append(withoutSecrets(os.Environ()), HomeVariable+"="+home),
 		buffers: sync.Pool{New: func() any { return new(pipeBuffer) }},
 		watcher: watcher{groups: map[int]struct{}{}},
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func newRunner(t testing.TB, grace time.Duration) *Runner {
-	runner := NewRunner(grace)
+	runner := NewRunner(grace, "/srv/volno")
 	t.Cleanup(runner.Close)
 	return runner
 }
@@ -101,8 +101,8 @@ func TestEnvironmentHoldsNoSecrets(t *testing.T) {
 	}
 	t.Setenv("LIBRARY", "mzk")
 	_, output := run(t, newRunner(t, time.Minute), Command{Script: "env"})
-	if strings.Contains(output, "hunter2") || !strings.Contains(output, "LIBRARY=mzk") {
-		t.Error("want LIBRARY and no secret in the environment")
+	if strings.Contains(output, "hunter2") || !strings.Contains(output, "LIBRARY=mzk") || !strings.Contains(output, "JOB_HOME=/srv/volno") {
+		t.Error("want LIBRARY, JOB_HOME and no secret in the environment")
 	}
 }
 

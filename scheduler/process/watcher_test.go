@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("PROCESS_TEST_WORKER") == "" {
 		os.Exit(m.Run())
 	}
-	runner := NewRunner(time.Minute)
+	runner := NewRunner(time.Minute, "")
 	if lease, _ := time.ParseDuration(os.Getenv("PROCESS_TEST_WORKER")); lease > 0 {
 		go func() {
 			for runner.Extend(time.Now().Add(lease)) == nil {

@@ -27,6 +27,7 @@ type Options struct {
 	Token   string
 	Admins  []string // valid base URLs; it registers with all, and reports to the first that answers
 	Address string   // where admins reach it; empty for the listener's own
+	Home    string   // the folder that commands are told of
 	Dir     string   // keeps logs, and results that no admin has accepted yet
 
 	Commands     map[string]string  // handlers that are shell commands
@@ -51,7 +52,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	e := &executor{
 		Options: options,
 		client:  xxl.NewClient(options.Token, net.Dialer{}),
-		runner:  process.NewRunner(process.DefaultGrace),
+		runner:  process.NewRunner(process.DefaultGrace, options.Home),
 	}
 	defer e.client.Close()
 	defer e.runner.Close()
