@@ -140,6 +140,7 @@ func TestHarvestOfAFailingLibrary(t *testing.T) {
 
 func TestA429HoldsBackEveryRequest(t *testing.T) {
 	library, instances := serveLibrary(t, libraryItems(100)...)
+	library.Latency = 50 * time.Millisecond
 	var mu sync.Mutex
 	var refusedAt time.Time
 	requests, during := 0, 0
@@ -154,7 +155,6 @@ func TestA429HoldsBackEveryRequest(t *testing.T) {
 		}
 		return requests == 3
 	}, standin.Status(http.StatusTooManyRequests, "Retry-After", "2")))
-	library.Latency = 50 * time.Millisecond
 	volnotest.NewHome(t, instances).MustRun("harvester", "--once")
 	mu.Lock()
 	defer mu.Unlock()

@@ -128,16 +128,13 @@ func TestWorkerOutlivesFailures(t *testing.T) {
 
 func TestSlowWorkGoesOnInOrderAfter202(t *testing.T) {
 	withRig(t, time.Minute, func(t *testing.T, r *rig) {
+		started := time.Now()
 		wantReply(t, r.post("a"), 202, `{"status":"queued","pids":["a"]}`)
 		wantReply(t, r.post("b"), 202, "queued")
 		time.Sleep(59 * time.Second)
-		synctest.Wait()
-		if !slices.Equal(r.served, []string{"a"}) {
-			t.Errorf("one worker cannot have served %v yet", r.served)
-		}
 		r.stop()
-		if !slices.Equal(r.served, []string{"a", "b"}) {
-			t.Errorf("served %v", r.served)
+		if took := time.Since(started); took != 2*time.Minute || !slices.Equal(r.served, []string{"a", "b"}) {
+			t.Errorf("one worker served %v in %s", r.served, took)
 		}
 	})
 }
