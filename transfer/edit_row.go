@@ -3,6 +3,7 @@ package transfer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"volno/index"
@@ -28,6 +29,8 @@ type rowEdit struct {
 	line int
 	// given holds what this row, and earlier ones for its title, put in the fields that take one value.
 	given []given
+	// stale holds the cells that nobody touched since the export, and that the title no longer agrees with.
+	stale []given
 }
 
 type given struct {
@@ -84,6 +87,12 @@ func readCell[T comparable](r *editReader, field string, stored T, parse func(st
 	if err != nil {
 		if !isExported(cell, stored) {
 			r.faults = append(r.faults, fmt.Errorf("%s: %w", field, err))
+		}
+		return nil
+	}
+	if slices.Contains(strings.Fields(r.record.get(exportedInputs)), setting(field, value)) {
+		if value != stored {
+			r.row.stale = append(r.row.stale, given{field, value, r.record.Line})
 		}
 		return nil
 	}

@@ -84,6 +84,10 @@ func (p *editPlan) add(ctx context.Context, ix index.Index, records []record) er
 		}
 		if title.Exists() {
 			p.byPID[title.PID] = append(p.byPID[title.PID], row)
+			for _, cell := range row.stale {
+				p.summary.warn("line %d: %s has changed since the export, and is not set back to %v; to do that, empty the row's %s",
+					r.Line, cell.field, cell.value, exportedInputs)
+			}
 		}
 		for _, fault := range faults {
 			p.summary.fault(r.Line, "%v", fault)

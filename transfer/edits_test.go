@@ -112,6 +112,34 @@ func TestAnExportedTableComesBack(t *testing.T) {
 	}
 }
 
+func TestAnOldTableUndoesNoLaterEdit(t *testing.T) {
+	ix := indextest.SQLite(t)
+	u := library(t, ix)
+	edit := func(file string) transfer.Summary {
+		summary, err := importEdits(t, u, file, false)
+		if err != nil {
+			t.Fatal(err, summary.Faults)
+		}
+		return summary
+	}
+	const header = "pid,last_year_death,date_issued_year_kapp,is_anonymous,is_pseudonymous,is_collective,is_official\n"
+	edit(header + "a,1931\nb,1938,1929,yes,yes,yes,yes")
+	var table bytes.Buffer
+	err := sheet.Write(&table, sheet.CSV, func(w sheet.Writer) error {
+		return transfer.ExportTable(t.Context(), ix, index.Titles, index.Filter{}, w)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	edit(header + "b,1990,1960,no,no,no,no")
+
+	summary := edit(strings.NewReplacer(",1931,", ",1932,", ",true,", ",PRAVDA,").Replace(table.String()))
+	a, b := indextest.Get(t, ix, "uuid:a"), indextest.Get(t, ix, "uuid:b")
+	if summary.Changed != 1 || len(summary.Warnings) != 6 || a.DeathYear != 1932 || b.DeathYear != 1990 || b.IsOfficial {
+		t.Errorf("deaths %d and %d after %+v", a.DeathYear, b.DeathYear, summary)
+	}
+}
+
 func TestImportContracts(t *testing.T) {
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		indextest.PutJSON(t, ix, index.Contracts, `{"filename":"old.pdf","name":"kept","license":["mzk_old"],"issn":["1111-1111"]}`)

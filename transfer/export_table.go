@@ -9,9 +9,31 @@ import (
 	"volno/internal/sheet"
 )
 
-// exportedState repeats the state, so that ImportEdits can tell a curator's
-// decision from a cell that nobody touched.
-const exportedState = "state_when_exported"
+// These columns repeat what a curator may change, so that ImportEdits can tell
+// an edit from a cell that nobody touched.
+const (
+	exportedState  = "state_when_exported"
+	exportedInputs = "inputs_when_exported"
+)
+
+// inputsOf lists the years and flags that are set, each as setting spells it.
+func inputsOf(t *index.Title) any {
+	var inputs []string
+	add := func(field string, value any, isSet bool) {
+		if isSet {
+			inputs = append(inputs, setting(field, value))
+		}
+	}
+	add("date_issued_year_kapp", t.CorrectedYear, t.CorrectedYear != 0)
+	add("last_year_death", t.DeathYear, t.DeathYear != 0)
+	add("is_anonymous", true, t.IsAnonymous)
+	add("is_pseudonymous", true, t.IsPseudonymous)
+	add("is_collective", true, t.IsCollective)
+	add("is_official", true, t.IsOfficial)
+	return strings.Join(inputs, " ")
+}
+
+func setting(field string, value any) string { return fmt.Sprintf("%s=%v", field, value) }
 
 // column is one column of a table of records of type R.
 type column[R any] struct {
@@ -60,6 +82,7 @@ var titleColumns = []column[*index.Title]{
 	{"state_user", 0, func(t *index.Title) any { return t.StateUser }},
 	{"state_reason", 50, func(t *index.Title) any { return t.StateReason }},
 	{exportedState, 28, func(t *index.Title) any { return string(t.CurrentState()) }},
+	{exportedInputs, 28, inputsOf},
 }
 
 var authorColumns = []column[index.Author]{
