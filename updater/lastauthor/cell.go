@@ -2,10 +2,14 @@ package lastauthor
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"volno/updater"
 )
@@ -16,6 +20,8 @@ type mention struct {
 	life          Life
 	// loose says that the words may not be a name, unless someone known has it.
 	loose bool
+	// junior says that only a year tells this person from an older namesake.
+	junior bool
 }
 
 func (m mention) full() string { return strings.TrimSuffix(m.family+", "+m.given, ", ") }
@@ -48,6 +54,7 @@ func (r cellReader) read(cell string) (result reading, err error) {
 	}
 	for _, person := range result.people {
 		err = cmp.Or(err, r.check(person))
+		result.open = result.open || person.junior && person.life.Birth == 0 && person.life.Death == 0
 	}
 	switch {
 	case err != nil:
@@ -71,8 +78,15 @@ func (r cellReader) check(m mention) error {
 
 type jsonPerson struct {
 	Name                 string
-	BirthYear, DeathYear json.RawMessage
+	BirthYear, DeathYear jsontext.Value
+	Other                map[string]jsontext.Value `json:",embed"`
 }
+
+var (
+	bareYear = regexp.MustCompile(`^[12]\d{3}$`)
+	// plainName is capitalised words and nothing else.
+	plainName = regexp.MustCompile(`^\p{Lu}[\pL\pM]+\d*(,? \p{Lu}[\pL\pM]+\d*){1,2}$`)
+)
 
 // readJSON takes an object, or a list of them.
 func (r cellReader) readJSON(cell string) (result reading, err error) {
@@ -80,7 +94,7 @@ func (r cellReader) readJSON(cell string) (result reading, err error) {
 	if cell[0] != '[' {
 		cell = "[" + cell + "]"
 	}
-	if err := json.Unmarshal([]byte(cell), &people); err != nil {
+	if err := json.Unmarshal([]byte(cell), &people, json.MatchCaseInsensitiveNames(true)); err != nil {
 		return reading{}, fmt.Errorf("it is not JSON: %w", err)
 	}
 	for _, person := range people {
@@ -95,7 +109,10 @@ func (r cellReader) readJSON(cell string) (result reading, err error) {
 
 func (r cellReader) readJSONPerson(person jsonPerson) (reading, error) {
 	birth, death := jsonYear(person.BirthYear), jsonYear(person.DeathYear)
-	named, err := r.readText(person.Name, true)
+	named, err := r.readJSONName(strings.TrimSpace(person.Name), death != "")
+	for _, value := range person.Other {
+		named.open = named.open || death == "" && bareYear.MatchString(jsonYear(value)) // it may be the death
+	}
 	switch {
 	case err != nil:
 		return reading{}, err
@@ -118,8 +135,22 @@ func (r cellReader) readJSONPerson(person jsonPerson) (reading, error) {
 	return named, nil
 }
 
+// readJSONName takes a plain name as it stands where reading it as text would lose a part: Jan Neznámý, Jan Novák2.
+func (r cellReader) readJSONName(name string, hasDeath bool) (reading, error) {
+	named, err := r.readText(name, true)
+	cutShort := hasDeath && len(named.people) == 1 && named.people[0].given == "" && !named.people[0].junior
+	if !cutShort && !strings.ContainsFunc(name, unicode.IsDigit) || !plainName.MatchString(name) {
+		return named, err
+	}
+	family, given, inverted := strings.Cut(name, ", ")
+	if last := strings.LastIndexByte(name, ' '); !inverted {
+		family, given = name[last+1:], name[:last]
+	}
+	return reading{people: []mention{{family: family, given: given}}}, nil
+}
+
 // jsonYear returns a number or a string as text, and nothing for what stands for unknown.
-func jsonYear(value json.RawMessage) string {
+func jsonYear(value jsontext.Value) string {
 	text := strings.TrimSuffix(strings.Trim(string(value), `" `), ".0")
 	if text == "null" || text == "-1" || strings.Trim(text, "0?-") == "" {
 		return ""

@@ -84,6 +84,17 @@ func TestRun(t *testing.T) {
 		{cell: "Karel Čapek", curated: `[{"id":"x","full":"Jiný, Petr","year_death":1930,"isLast":true}]`, want: "1938 x capek*"},
 		{cell: "Karel Čapek", curated: `[{"id":"x","full":"Jiný, Petr","year_death":1950,"isLast":true}]`, want: "1938 x* capek"},
 		{cell: "Čapek, Karel, 1890-1938", catalogued: `{"id":"capek","full":"Čapek, Karel","year_death":"1983"}`, want: "0"},
+		{cell: "Josefa Lada", want: "0 lada*"},
+		{cell: "Karel Čapke", want: "1938 capek*"},
+		{cell: "Karel Čapeck", want: "1938 capek*"},
+		{cell: "Josef Lada ml.", want: "0 ladajosef*"},
+		{cell: "Jan Novák ml.", catalogued: own, want: "0 own*"},
+		{cell: "Jan Novák ml. (1900-1980)", want: "1980 novak2*"},
+		{cell: `{"name":"Karel Čapek","birth_year":1920,"Death_Year":1990}`, want: "1990 capekkarel19201990*"},
+		{cell: `{"name":"Karel Čapek","died":1990}`, want: "0 capek*"},
+		{cell: `{"name":"Karel Čapek","role":"aut"}`, want: "1938 capek*"},
+		{cell: `{"name":"Jan Neznámý","deathyear":1940}`, want: "1940 neznamyjan1940*"},
+		{cell: `{"name":"Jan Novák12345","deathyear":1941}`, want: "1941 novak12345jan1941*"},
 	}
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		titles := []*index.Title{{PID: "no cell"}}
@@ -110,7 +121,7 @@ func TestRun(t *testing.T) {
 			t.Errorf("a limit of 3 gave %+v", limited)
 		}
 		foretold, done := run(func(o *Options) { o.DryRun = true }), run(func(*Options) {})
-		if foretold.DryRun = false; foretold != done || done.AuthorsAdded != 5 {
+		if foretold.DryRun = false; foretold != done || done.AuthorsAdded != 7 {
 			t.Errorf("the dry run gave %+v, and the run %+v", foretold, done)
 		}
 		for i, c := range cases {

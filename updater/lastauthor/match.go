@@ -108,6 +108,20 @@ func edits(a, b string) int {
 	return distance
 }
 
+// isSlip reports whether two names differ only by a typo that seldom makes another name: two letters swapped,
+// or one added or dropped inside a word. Čepek is not a slip for Čapek, nor Josefa for Josef.
+func isSlip(a, b name) bool {
+	onlyA, onlyB := without(a, b), without(b, a)
+	if len(onlyA) != 1 || len(onlyB) != 1 || edits(onlyA[0], onlyB[0]) != 1 {
+		return false
+	}
+	x, y := []rune(onlyA[0]), []rune(onlyB[0])
+	if len(x) == len(y) {
+		return levenshtein.ComputeDistance(onlyA[0], onlyB[0]) == 2
+	}
+	return x[0] == y[0] && x[len(x)-1] == y[len(y)-1]
+}
+
 // abbreviates reports whether short is full with given names cut short or left out, as K. Čapek is Karel Čapek.
 func abbreviates(short, full name) bool {
 	cut, rest := without(short, full), without(full, short)

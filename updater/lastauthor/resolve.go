@@ -121,7 +121,7 @@ func (r *resolver) find(m mention, own contest[int], search *search) int {
 	switch author := search.winner; {
 	case search.ambiguous():
 		outcome = "fits several authors, so it is kept as typed"
-	case search.empty() || search.best.years == 0 && r.issued != 0 && author.BirthYear > r.issued:
+	case search.empty() || search.best.years == 0 && (m.junior || r.issued != 0 && author.BirthYear > r.issued):
 	default:
 		entry = index.Contributor{ID: author.ID, AuthorityID: author.AuthorityID, Full: author.Full, Family: author.Family, Given: author.Given}
 		outcome = fmt.Sprintf("is like the author %s, but not surely enough to take their years", author.ID)
@@ -140,7 +140,8 @@ func (r *resolver) find(m mention, own contest[int], search *search) int {
 
 // isSure reports whether a death year may rest on a match with someone who is not on the title.
 func (r *resolver) isSure(s *search) bool {
-	return s.best.years > 0 || s.best.similarity == 1 && (s.winner.DeathYear == 0 || r.issued-s.winner.DeathYear <= longestPosthumous)
+	sameName := s.best.similarity == 1 || isSlip(s.name, nameOf(s.winner.Full, s.winner.Family, s.winner.Given))
+	return s.best.years > 0 || sameName && (s.winner.DeathYear == 0 || r.issued-s.winner.DeathYear <= longestPosthumous)
 }
 
 // use takes one of the title's contributors, unless that would undo a curator's work or hide another's years.

@@ -51,6 +51,7 @@ type passage struct {
 	inGroup, inDates bool
 	dates            strings.Builder
 	numbers, remarks int
+	junior           bool
 	// ended says that the next name starts another passage.
 	ended bool
 }
@@ -59,6 +60,7 @@ func (p *textParser) take(i int) error {
 	t := p.tokens[i]
 	inGroup, inDates := p.inGroup, p.inDates
 	p.inGroup, p.inDates = false, false
+	p.junior = p.junior || t.kind != nameWord && juniorWords.has(t.word)
 	switch t.kind {
 	case particle:
 		if !inGroup && !p.is(i+1, nameWord, particle) {
@@ -151,7 +153,7 @@ func (p *textParser) takeDate(i int, inDates bool) error {
 }
 
 func (p *textParser) endPassage() error {
-	groups, dates := p.groups, p.dates.String()
+	groups, dates, junior := p.groups, p.dates.String(), p.junior
 	p.passage = passage{}
 	if len(groups) == 0 {
 		return nil
@@ -169,6 +171,7 @@ func (p *textParser) endPassage() error {
 	}
 	people[len(people)-1].life = life
 	for i := range people {
+		people[i].junior = junior
 		catalogued := len(groups) == 2 && len(people) == 1 && life.Death != 0
 		people[i].loose = !p.declared && (people[i].loose || p.caseless && !catalogued)
 	}

@@ -39,6 +39,8 @@ var (
 	roleWords = words(`autor autori autorka autorky autorem autoru author authors spoluaut* prekl* prelozil* ilustr* illustr* sestav* redak* redig*
 		editor* upravil* uprava predmluv* doslov doslovu fotograf* kartograf* napsal* transl* ubersetz* hrsg posledni`)
 	degreeWords = words("dr mudr judr phdr rndr thdr mvdr paeddr ing mgr bc prof doc csc drsc phd jr sr jun ml mladsi starsi")
+	// juniorWords say that there is an older namesake.
+	juniorWords = words("jr jun junior ml mladsi")
 	// doubtWords say that the names may not be everyone, or not be right.
 	doubtWords = words(`neznam* nezjist* nedohled* nenalez* neuved* neover* nejist* nevim* anonym* kolektiv* dalsi* ostatni ruzni
 		unknown others various collective chybi overit proverit zije zijici`)
