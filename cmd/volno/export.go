@@ -19,9 +19,8 @@ import (
 )
 
 type exportOptions struct {
-	states  []string
-	library string
-	output  output
+	states, libraries []string
+	output            output
 }
 
 func newExportCommand(a *app) *cobra.Command {
@@ -42,7 +41,7 @@ func newExportCommand(a *app) *cobra.Command {
 		}
 		if c == index.Titles {
 			export.Flags().StringSliceVar(&options.states, "state", nil, "only titles in this `state`; may be repeated")
-			export.Flags().StringVar(&options.library, "library", "", "only titles of the library with this `acronym`")
+			export.Flags().StringSliceVar(&options.libraries, "library", nil, "only titles of the library with this `acronym`")
 		}
 		options.output.addFlags(export)
 		cmd.AddCommand(export)
@@ -103,14 +102,17 @@ func (a *app) exportFilter(ctx context.Context, ix index.Index, options exportOp
 			filter.States = append(filter.States, index.State(state))
 		}
 	}
-	if options.library != "" {
+	if len(options.libraries) > 1 {
+		return filter, fmt.Errorf("--library takes one library, not %q: export each on its own", options.libraries)
+	}
+	for _, typed := range options.libraries {
 		libraries, err := ix.Count(ctx, index.Filter{}, index.ByLibrary)
 		if err != nil {
 			return filter, err
 		}
 		var known bool
-		if filter.Library, known = spelledAs(options.library, libraries); !known {
-			a.log.Warn("no title belongs to this library", "library", options.library, "libraries", slices.Sorted(maps.Keys(libraries)))
+		if filter.Library, known = spelledAs(typed, libraries); !known {
+			a.log.Warn("no title belongs to this library", "library", typed, "libraries", slices.Sorted(maps.Keys(libraries)))
 		}
 	}
 	return filter, nil

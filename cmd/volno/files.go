@@ -70,6 +70,8 @@ func (o *output) chosenFormat() (string, error) {
 		return "", fmt.Errorf("unknown format %q: use one of %s", o.format, strings.Join(o.formats, ", "))
 	case slices.Contains(o.formats, extension):
 		return extension, nil
+	case slices.Contains([]string{"tsv", "xls", "ods"}, extension): // the default format is no spreadsheet
+		return "", fmt.Errorf("cannot write a .%s file: end its name in .xlsx or .csv", extension)
 	default:
 		return o.formats[0], nil
 	}
