@@ -79,7 +79,7 @@ func (r cellReader) check(m mention) error {
 type jsonPerson struct {
 	Name                 string
 	BirthYear, DeathYear jsontext.Value
-	Other                map[string]jsontext.Value `json:",embed"`
+	Other                map[string]jsontext.Value `json:",embed"` //nolint:staticcheck // it does not know this option of JSON v2
 }
 
 var (
