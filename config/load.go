@@ -16,7 +16,8 @@ const (
 // Load reads the settings. An empty home or file is looked for in the usual
 // places, and environ, as from os.Environ, overrides the file.
 func Load(home, file string, environ []string) (*Config, error) {
-	home, err := findHome(cmp.Or(home, lookup(environ, "VOLNO_HOME")), lookup(environ, "HOME"))
+	// A job's command gets no VOLNO_* variable, but is told its worker's home folder.
+	home, err := findHome(cmp.Or(home, lookup(environ, "VOLNO_HOME"), lookup(environ, "JOB_HOME")), lookup(environ, "HOME"))
 	if err != nil {
 		return nil, err
 	}

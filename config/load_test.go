@@ -139,11 +139,11 @@ func TestHomeAndFileAreFound(t *testing.T) {
 		}
 		return strings.TrimPrefix(config.Home, user)
 	}
-	got := []string{homeOf(user+"/a", "VOLNO_HOME="+user+"/b"), homeOf("", "VOLNO_HOME="+user+"/b"), homeOf("")}
+	got := []string{homeOf(user+"/a", "VOLNO_HOME="+user+"/b"), homeOf("", "VOLNO_HOME="+user+"/b"), homeOf("", "JOB_HOME="+user+"/c"), homeOf("")}
 	if err := os.CopyFS(filepath.Join(user, ".kapp"), os.DirFS(mustLoad(t, "app.conf", "{}").Home)); err != nil {
 		t.Fatal(err)
 	}
-	if got = append(got, homeOf("")); !slices.Equal(got, []string{"/a", "/b", "/.volno", "/.kapp"}) {
+	if got = append(got, homeOf("")); !slices.Equal(got, []string{"/a", "/b", "/c", "/.volno", "/.kapp"}) {
 		t.Errorf("got %v", got)
 	}
 	if _, err := Load(user, filepath.Join(user, "missing.yaml"), nil); err == nil {

@@ -13,7 +13,7 @@ const GoneLabel = "Kniha již není v Krameriu"
 // findGone notes the stored titles that a whole listing lacked. A library that is
 // rebuilding its index looks as if it had deleted them, so it is not believed about many.
 func (r *run) findGone(ctx context.Context, l *library) error {
-	if l.listing.Listed < l.listing.Promised {
+	if !l.listedAll() {
 		l.log.Warn("nothing is labelled as gone: the listing was cut short", "listed", l.listing.Listed, "of", l.listing.Promised)
 		return nil
 	}

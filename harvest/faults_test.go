@@ -137,6 +137,17 @@ func TestBookIsNotOpenedWhileItsPartsMayBeUnlisted(t *testing.T) {
 	r.want("the set", "PARENT_CLOSED 1", r.title("a").State, len(r.title("a").StateHistory))
 }
 
+func TestListingThatEndsEarlyOpensNoBook(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	library := r.library("mzk", nil, book("a", "1800"), unit("z", "a", "1990"))
+	library.SetFault(standin.When(forPID(""), standin.Body(`{"nextCursorMark":"*","response":{"numFound":2,"docs":[{"pid":"a","model":"monograph"}]}}`)))
+	r.failToHarvest("after 1 of 2 titles")
+	r.want("stored", "[]", r.pids(index.Filter{}))
+	library.SetFault(nil)
+	r.harvest()
+	r.want("the set", "PARENT_CLOSED", r.title("a").State)
+}
+
 func TestKAPPFault6AuthorsShrinkAndCuratorsAuthorsStay(t *testing.T) {
 	onEachStore(t, func(t *testing.T, r *rig) {
 		indextest.PutJSON(t, r.Index, index.Authors, `{"id":"capekkarel18901938","full":"As a curator wrote it"}`)

@@ -35,6 +35,11 @@ type library struct {
 	health         health
 }
 
+// listedAll reports whether the listing ended, and with as many titles as it promised.
+func (l *library) listedAll() bool {
+	return l.listingErr == nil && l.listing.Listed >= l.listing.Promised
+}
+
 // giveUpAfter is the weight of failures in a row at which a library counts as down.
 const giveUpAfter = 100
 
@@ -119,7 +124,10 @@ func (r *run) complete(ctx context.Context, l *library) error {
 	if err != nil {
 		return err
 	}
-	if left > 0 {
+	switch {
+	case left > 0 && !l.listedAll():
+		return fmt.Errorf("the listing ended after %d of %d titles, so %d books that may be sets were not opened", l.listing.Listed, l.listing.Promised, left)
+	case left > 0:
 		return fmt.Errorf("%d titles wait for another library that holds them too", left)
 	}
 	held, err := r.Index.Search(ctx, index.Search{Filter: index.Filter{Library: l.Acronym}})
@@ -131,7 +139,7 @@ func (r *run) complete(ctx context.Context, l *library) error {
 	}
 	l.state.Completed, l.state.Stored = r.Now(), held.Total
 	switch {
-	case l.listing.Listed < l.listing.Promised:
+	case !l.listedAll():
 		// What was left out is now behind the checkpoint, so the next listing must be a whole one.
 		l.state.ListedWholly = l.state.Completed.Add(-r.RelistEvery)
 	case l.checked, l.state.ListedWholly.IsZero(): // a checkpoint taken over from KAPP starts the week too

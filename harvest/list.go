@@ -2,6 +2,8 @@ package harvest
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -106,7 +108,11 @@ func (r *run) markSets(ctx context.Context, l *library) error {
 		}
 		for _, m := range done {
 			if m.Err != nil {
-				l.log.Warn("set not marked until the next whole listing", "pid", m.Before.PID, "cause", m.Err)
+				l.log.Warn("set not marked", "pid", m.Before.PID, "cause", m.Err)
+			}
+			// The checkpoint then stays, so the next harvest sees these parts again.
+			if errors.Is(m.Err, index.ErrConflict) {
+				l.listingErr = fmt.Errorf("mark the set %q: %w", m.Before.PID, m.Err)
 			}
 		}
 	}

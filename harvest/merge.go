@@ -33,7 +33,7 @@ func (r *run) merge(t *title, stored *index.Title) error {
 	now := r.Now()
 	if !stored.Exists() {
 		decision := r.Rules.Judge(stored, workflow.At(now))
-		unsure := slices.ContainsFunc(t.copies, func(c *holding) bool { return c.library.listingErr != nil && c.Pending })
+		unsure := slices.ContainsFunc(t.copies, func(c *holding) bool { return c.Pending && !c.library.listedAll() })
 		if unsure && stored.Model == index.Monograph && decision.To == index.NoncontrolledPublic {
 			return errMaybeASet
 		}
