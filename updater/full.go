@@ -125,8 +125,8 @@ func (r *fullRun) prepare(ctx context.Context) (view index.View, total int, err 
 	if r.contracts.Empty() {
 		view = index.RuleInputs
 	}
-	first, err := r.Index.Search(ctx, index.Search{View: index.RuleInputs, Limit: 1})
-	return view, first.Total, err
+	all, err := r.Index.Search(ctx, index.Search{})
+	return view, all.Total, err
 }
 
 // sift judges scanned titles, and returns a batch to write once one is full.

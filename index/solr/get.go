@@ -23,11 +23,12 @@ func pageSize(c index.Collection, view index.View) int {
 	}
 }
 
+// fieldList leaves _version_ out of the narrow views: it costs Solr one more lookup for each title.
 func fieldList(c index.Collection, view index.View) string {
 	var fields []string
 	switch {
 	case c != index.Titles, view == index.Whole:
-		fields = []string{"*"}
+		fields = []string{"*", "_version_"}
 	case view == index.RuleInputs:
 		fields = index.RuleFields
 	case view == index.ContractInputs:
@@ -35,9 +36,9 @@ func fieldList(c index.Collection, view index.View) string {
 	case view == index.Listing:
 		fields = index.ListingFields
 	default:
-		fields = index.Without(c.Fields(), "biblio_mods")
+		fields = append(index.Without(c.Fields(), "biblio_mods"), "_version_")
 	}
-	return strings.Join(fields, ",") + ",_version_"
+	return strings.Join(fields, ",")
 }
 
 // Get implements index.Store with Solr's real-time get.

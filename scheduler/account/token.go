@@ -11,11 +11,15 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/sync/singleflight"
 
 	"volno/scheduler/database"
 )
 
-const tokenLife = 8 * time.Hour
+const (
+	tokenLife     = 8 * time.Hour
+	lookUpTimeout = 15 * time.Second
+)
 
 var errBadToken = errors.New("bad token")
 
@@ -31,6 +35,7 @@ type tokens struct {
 	secret, key []byte
 	parser      *jwt.Parser
 	now         func() time.Time
+	lookups     singleflight.Group
 }
 
 func loadTokens(ctx context.Context, db *database.DB, now func() time.Time) (*tokens, error) {
@@ -75,9 +80,21 @@ func (t *tokens) holder(ctx context.Context, token string, store *Store) (Accoun
 	if _, err := t.parser.ParseWithClaims(token, &carried, func(*jwt.Token) (any, error) { return t.key, nil }); err != nil {
 		return Account{}, errBadToken
 	}
-	account, err := store.Get(ctx, carried.Subject)
+	account, err := t.lookUp(ctx, carried.Subject, store)
 	if errors.Is(err, ErrNotFound) || err == nil && !hmac.Equal([]byte(carried.Fingerprint), []byte(t.fingerprint(account))) {
 		return Account{}, errBadToken
 	}
 	return account, err
+}
+
+// lookUp lets a burst of requests share one query. Nothing is cached, so a new
+// password or role counts from the next query on.
+func (t *tokens) lookUp(ctx context.Context, name string, store *Store) (Account, error) {
+	found, err, _ := t.lookups.Do(name, func() (any, error) {
+		// The request that happens to ask may leave before the others.
+		shared, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookUpTimeout)
+		defer cancel()
+		return store.Get(shared, name)
+	})
+	return found.(Account), err
 }

@@ -25,7 +25,8 @@ const (
 
 // Five processes at their fullest stay within PostgreSQL's default of 100 connections.
 const (
-	postgresWriters = 8
+	postgresWriters = 5
+	postgresQueuers = 3
 	postgresReaders = 6
 )
 
@@ -41,6 +42,10 @@ const plannerSettings = "SET enable_seqscan = off; SET jit = off"
 
 // planOnce is for writes, which take longer to plan than to run.
 const planOnce = "; SET plan_cache_mode = force_generic_plan"
+
+// commitLazily is for River's fetching and completing. If a crash undoes one, a
+// spent ticket is offered again and ignored. Tickets are issued in durable commits.
+const commitLazily = "; SET synchronous_commit = off"
 
 // errBadURL leaves out the parser's message, which quotes the URL.
 var errBadURL = errors.New("scheduler.database is not a PostgreSQL URL such as " +
@@ -64,14 +69,15 @@ func openPostgres(ctx context.Context, url string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	queue := postgresPool(conn, postgresQueuers, sessionSettings+planOnce+commitLazily)
 	db := &DB{
 		Dialect: Postgres,
 		name:    fmt.Sprintf("postgres://%s/%s", net.JoinHostPort(conn.Host, strconv.Itoa(int(conn.Port))), conn.Database),
 		Write:   postgresPool(conn, postgresWriters, sessionSettings+planOnce),
 		Read:    postgresPool(conn, postgresReaders, sessionSettings),
-		release: listeners.Close,
+		release: func() { listeners.Close(); queue.Close() },
 	}
-	db.river = riverdatabasesql.NewWithPgxListener(db.Write, listeners)
+	db.river = riverdatabasesql.NewWithPgxListener(queue, listeners)
 	if err := db.migrateInTurn(ctx, conn); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("open %s: %w", db, err)
