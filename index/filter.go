@@ -13,7 +13,6 @@ type Filter struct {
 	// Words must all occur in the title, root title, authors or notes, with or
 	// without diacritics; or they are a pid or an identifier.
 	Words    string
-	PIDs     []string
 	RootPIDs []string
 	Models   []string
 	// NotModels lets a title with no model through.
@@ -41,7 +40,7 @@ type Filter struct {
 }
 
 // Family holds for a title that passes Self, and for one whose pid is the
-// root_pid of a title that passes Part. Neither uses Words, PIDs, RootPIDs or Family.
+// root_pid of a title that passes Part. Neither uses Words, RootPIDs or Family.
 type Family struct{ Self, Part Filter }
 
 // Search asks for the titles that follow the pid After.
@@ -76,7 +75,7 @@ const (
 func (f Filter) IsZero() bool {
 	return strings.TrimSpace(f.Words) == "" && f.Library == "" && f.Label == "" && f.ReleaseYear == 0 &&
 		f.ChangedFrom.IsZero() && f.ChangedTo.IsZero() && !f.NoParents && !f.Withdrawn && f.Family == nil &&
-		len(f.PIDs)+len(f.RootPIDs)+len(f.Models)+len(f.NotModels)+len(f.States)+len(f.NotStates)+len(f.Licenses)+len(f.AnyOf) == 0
+		len(f.RootPIDs)+len(f.Models)+len(f.NotModels)+len(f.States)+len(f.NotStates)+len(f.Licenses)+len(f.AnyOf) == 0
 }
 
 // ChangedMillis returns the bounds of state_date in Unix milliseconds, which is

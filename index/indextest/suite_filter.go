@@ -60,7 +60,6 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 		func(f *index.Filter) { f.ChangedTo = instant() },
 		func(f *index.Filter) { f.NoParents = true },
 		func(f *index.Filter) { f.Words = "kniha" },
-		func(f *index.Filter) { f.PIDs = subset(someRoots).Draw(t, "pids") },
 		func(f *index.Filter) { f.RootPIDs = subset(someRoots).Draw(t, "roots") },
 	}
 	for range rapid.IntRange(0, 3).Draw(t, "conditions") {
@@ -85,7 +84,6 @@ func anyFilter(t *rapid.T) (f index.Filter) {
 func selects(f index.Filter, t *index.Title) bool {
 	for _, holds := range []bool{
 		f.Words == "" || f.Words == t.Title,
-		len(f.PIDs) == 0 || slices.Contains(f.PIDs, t.PID),
 		!slices.Contains(f.NotModels, t.Model),
 		!f.Withdrawn || t.IsWithdrawn(),
 		len(f.RootPIDs) == 0 || slices.Contains(f.RootPIDs, t.RootPID),

@@ -31,9 +31,6 @@ func (s *Store) newQuery(ctx context.Context, f index.Filter) (query, error) {
 	if words := strings.TrimSpace(f.Words); words != "" {
 		q.Add("fq", "{!lucene cache=false}"+wordsClause(words))
 	}
-	if len(f.PIDs) > 0 {
-		q.Add("fq", "{!lucene cache=false}"+q.anyOf("pid", f.PIDs))
-	}
 	if len(f.RootPIDs) > 0 {
 		q.Add("fq", "{!lucene cache=false}"+q.anyOf("root_pid", f.RootPIDs))
 	}

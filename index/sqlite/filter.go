@@ -3,7 +3,6 @@ package sqlite
 import (
 	"context"
 	"database/sql"
-	"slices"
 	"strings"
 
 	"volno/index"
@@ -124,10 +123,6 @@ func candidates(ctx context.Context, tx *sql.Tx, f index.Filter, kinds []kind) (
 	if words := strings.TrimSpace(f.Words); words != "" {
 		err = narrow(`SELECT group_concat(rowid) FROM words WHERE words MATCH ?1
 			UNION ALL SELECT group_concat(`+listedPID+`) FROM json_each(?2) j`, wordQuery(words), textList([]string{words, "uuid:" + words}))
-	}
-	if err == nil && len(f.PIDs) > 0 {
-		// In order, each page of the index is read once.
-		err = narrow(`SELECT group_concat(`+listedPID+`) FROM json_each(?) j`, textList(slices.Sorted(slices.Values(f.PIDs))))
 	}
 	if err == nil && len(f.RootPIDs) > 0 {
 		err = narrow(`SELECT group_concat(t.id) FROM json_each(?1) j CROSS JOIN titles t ON t.root = j.value AND t.root <> t.pid

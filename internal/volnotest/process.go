@@ -50,9 +50,6 @@ func Start(t testing.TB, cmd *exec.Cmd) *Process {
 	return p
 }
 
-// PID returns the process id.
-func (p *Process) PID() int { return p.cmd.Process.Pid }
-
 // Exited is closed when the process has ended.
 func (p *Process) Exited() <-chan struct{} { return p.exited }
 

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
-	"syscall"
 	"testing"
 	"time"
 
@@ -105,22 +104,10 @@ func (s *Server) Start() {
 	}
 }
 
-// Stop shuts the server down in good order.
-func (s *Server) Stop() { s.end(syscall.SIGTERM) }
-
 // Kill ends the server as a crash would.
-func (s *Server) Kill() { s.end(syscall.SIGKILL) }
-
-// Restart is Stop and then Start.
-func (s *Server) Restart() {
-	s.t.Helper()
-	s.Stop()
-	s.Start()
-}
-
-func (s *Server) end(signal syscall.Signal) {
+func (s *Server) Kill() {
 	if s.process != nil {
-		_ = s.process.Process.Signal(signal) // it may have ended already
+		_ = s.process.Process.Kill() // it may have ended already
 		<-s.exited
 	}
 }
