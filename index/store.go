@@ -36,7 +36,8 @@ func (c Collection) Key() string {
 // Document is one JSON object with the index's field names.
 type Document []byte
 
-// View says which fields a read needs. A store may return more.
+// View says which fields a read needs. A store may return more, but only Record
+// and Whole are sure to have the version that a write needs.
 type View int
 
 const (

@@ -41,6 +41,7 @@ func testRoundTrip(t *testing.T, ix index.Index) {
 	must(t, err)
 	want.MODS = ""
 	same(t, "the Record view", record, want)
+	same(t, "scanned version", All(t, ix)[0].Version, record.Version)
 
 	for view, fields := range map[index.View][]string{
 		index.Listing:        index.ListingFields,
@@ -52,7 +53,6 @@ func testRoundTrip(t *testing.T, ix index.Index) {
 		same(t, "inputs", valuesOf(page.Titles()[0], fields), valuesOf(want, fields))
 		must(t, ix.EachTitle(t.Context(), index.Filter{}, view, func(got *index.Title) error {
 			same(t, "scanned inputs", valuesOf(got, fields), valuesOf(want, fields))
-			same(t, "scanned version", got.Version, record.Version)
 			return nil
 		}))
 	}
