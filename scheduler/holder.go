@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"volno/internal/ctxtime"
 	"volno/scheduler/process"
 )
 
@@ -39,7 +40,7 @@ func (s *Service) newHolder() (h *holder, release func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var watching sync.WaitGroup
 	watching.Go(func() {
-		for sleep(ctx, watchInterval) {
+		for ctxtime.Sleep(ctx, watchInterval) {
 			h.watch(ctx)
 		}
 	})
@@ -169,7 +170,7 @@ func (h *holder) finish(ctx context.Context, a *attempt, e *Execution, outcome O
 func persist(ctx context.Context, write func() error) error {
 	for {
 		err := write()
-		if _, refused := errors.AsType[*Refusal](err); err == nil || refused || !sleep(ctx, 250*time.Millisecond) {
+		if _, refused := errors.AsType[*Refusal](err); err == nil || refused || !ctxtime.Sleep(ctx, 250*time.Millisecond) {
 			return err
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"volno/internal/ctxtime"
 )
 
 const (
@@ -37,7 +39,7 @@ func (s *Service) CopyLog(ctx context.Context, w io.Writer, id, offset int64, fo
 			return nil
 		}
 		offset = max(offset, size)
-		if !sleep(ctx, logPoll) {
+		if !ctxtime.Sleep(ctx, logPoll) {
 			return ctx.Err()
 		}
 	}

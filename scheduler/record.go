@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+
+	"volno/internal/ctxtime"
 )
 
 // AddBuiltinJobs gives each built-in a job without a schedule, once in the life of the store.
@@ -53,7 +55,7 @@ func (s *Service) Record(ctx context.Context, builtin, worker string, log *slog.
 	defer beating.Wait()
 	defer signOff()
 	beating.Go(func() {
-		for sleep(alive, s.options.Timing.Heartbeat) {
+		for ctxtime.Sleep(alive, s.options.Timing.Heartbeat) {
 			_ = s.storeHeartbeat(alive, session, role, false, false)
 		}
 	})

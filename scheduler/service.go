@@ -97,18 +97,6 @@ func (s *Service) SetRemote(remote RemoteRunner) { s.remote = remote }
 // Ping reports whether the store answers.
 func (s *Service) Ping(ctx context.Context) error { return s.db.Ping(ctx) }
 
-// sleep reports false if ctx ended first.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	timer := time.NewTimer(duration)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 // report logs a failure of background work, unless it is due to stopping, and returns it.
 func (s *Service) report(ctx context.Context, doing string, err error) error {
 	if err != nil && ctx.Err() == nil {

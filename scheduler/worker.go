@@ -8,6 +8,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"volno/internal/ctxtime"
 	"volno/internal/grace"
 )
 
@@ -84,7 +85,7 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 		return nil // stopped before the store answered
 	}
 	background.Go(func() {
-		for sleep(leaving, s.options.Timing.Heartbeat) {
+		for ctxtime.Sleep(leaving, s.options.Timing.Heartbeat) {
 			_ = w.beat(leaving)
 		}
 	})

@@ -15,6 +15,7 @@ import (
 
 	"volno/config"
 	"volno/harvest/mods"
+	"volno/internal/ctxtime"
 )
 
 const maxRedirects = 5
@@ -89,9 +90,7 @@ func (c *Client) get(ctx context.Context, path, accept string, limit int, read f
 		if attempt >= attemptsFor(err) || ctx.Err() != nil {
 			return err
 		}
-		select {
-		case <-time.After(c.backoff << min(attempt-1, 3)):
-		case <-ctx.Done():
+		if !ctxtime.Sleep(ctx, c.backoff<<min(attempt-1, 3)) {
 			return ctx.Err()
 		}
 	}

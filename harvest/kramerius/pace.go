@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"volno/internal/ctxtime"
 )
 
 const (
@@ -40,9 +42,7 @@ func (p *pace) enter(ctx context.Context) (done func(), err error) {
 			done()
 			return nil, fmt.Errorf("%w for %s", ErrAskedToWait, wait.Round(time.Second))
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if !ctxtime.Sleep(ctx, wait) {
 			done()
 			return nil, ctx.Err()
 		}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"volno/index"
+	"volno/internal/ctxtime"
 )
 
 const (
@@ -97,8 +98,8 @@ func (s *Store) call(ctx context.Context, r request) (*reply, error) {
 		if faults >= faultTries || time.Since(since) >= patience {
 			return answer, err
 		}
-		if stopped := sleep(ctx, wait); stopped != nil {
-			return answer, fmt.Errorf("%w while waiting for %w", stopped, err)
+		if !ctxtime.Sleep(ctx, wait) {
+			return answer, fmt.Errorf("%w while waiting for %w", ctx.Err(), err)
 		}
 	}
 }

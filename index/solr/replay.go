@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"volno/index"
+	"volno/internal/ctxtime"
 )
 
 const (
@@ -55,8 +56,8 @@ func (s *Store) awaitReplay(ctx context.Context, c index.Collection) error {
 		if reply, err := s.try(ctx, committed); err != nil || reply.Response.Found > 0 {
 			return err
 		}
-		if err := sleep(ctx, 200*time.Millisecond); err != nil {
-			return err
+		if !ctxtime.Sleep(ctx, 200*time.Millisecond) {
+			return ctx.Err()
 		}
 	}
 	core.givenUp.Store(version)
@@ -96,13 +97,4 @@ func (s *Store) unappliedVersion(ctx context.Context, c index.Collection) (int64
 		return 0, err
 	}
 	return version, nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"volno/internal/ctxtime"
 	"volno/scheduler"
 	"volno/scheduler/database"
 	"volno/scheduler/xxl"
@@ -165,17 +166,8 @@ func (a *Admin) persist(ctx context.Context, do func() error) error {
 		if tries == 0 && ctx.Err() == nil {
 			a.log.Warn("a remote run waits for the store", "error", err)
 		}
-		if err := sleep(ctx, 250*time.Millisecond); err != nil {
-			return err
+		if !ctxtime.Sleep(ctx, 250*time.Millisecond) {
+			return context.Cause(ctx)
 		}
-	}
-}
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }

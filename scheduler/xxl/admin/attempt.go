@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"volno/internal/ctxtime"
 	"volno/scheduler"
 	"volno/scheduler/xxl"
 )
@@ -107,8 +108,8 @@ func (a *Admin) online(ctx context.Context, app *app) ([]Executor, error) {
 		if !mayReturn {
 			return nil, fmt.Errorf("no executor of app %s is online", app.name)
 		}
-		if err := sleep(ctx, 5*pollInterval); err != nil {
-			return nil, err
+		if !ctxtime.Sleep(ctx, 5*pollInterval) {
+			return nil, context.Cause(ctx)
 		}
 	}
 }

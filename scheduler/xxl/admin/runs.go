@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"volno/internal/ctxtime"
 	"volno/scheduler"
 	"volno/scheduler/xxl"
 )
@@ -54,7 +55,9 @@ func (r *run) store(ctx context.Context) (err error) {
 		case stored != 0:
 			err = scheduler.ErrLost // another scheduler sent it; this makes the attempt resume
 		default:
-			err = sleep(ctx, pollInterval)
+			if !ctxtime.Sleep(ctx, pollInterval) {
+				err = context.Cause(ctx)
+			}
 		}
 	}
 	return err

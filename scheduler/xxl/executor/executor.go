@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"volno/internal/ctxtime"
 	"volno/internal/httpserver"
 	"volno/scheduler/process"
 	"volno/scheduler/xxl"
@@ -89,7 +90,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	if err := e.outbox.flush(last, e.report); err != nil {
 		e.Log.Warn("results stay on disk until the next start", "error", err)
 	} else if interrupted {
-		sleep(last, time.Second) // the admin now asks for the last lines
+		ctxtime.Sleep(last, time.Second) // the admin now asks for the last lines
 	}
 	stopServing()
 	server.Wait()
@@ -163,11 +164,4 @@ func (e *executor) report(ctx context.Context, results []xxl.Callback) error {
 // retryPause grows from a quarter of a second to eight seconds.
 func retryPause(failures int) time.Duration {
 	return 250 * time.Millisecond << min(failures, 5)
-}
-
-func sleep(ctx context.Context, pause time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(pause):
-	}
 }

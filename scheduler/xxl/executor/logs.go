@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"volno/internal/ctxtime"
 	"volno/scheduler/process"
 	"volno/scheduler/xxl"
 )
@@ -97,7 +98,7 @@ func (l logs) read(request xxl.LogRequest, finished bool) (xxl.LogPage, error) {
 
 // expire deletes old logs, now and once a day.
 func (l logs) expire(ctx context.Context, log *slog.Logger) {
-	for ; ctx.Err() == nil; sleep(ctx, 24*time.Hour) {
+	for ; ctx.Err() == nil; ctxtime.Sleep(ctx, 24*time.Hour) {
 		files, err := os.ReadDir(l.dir)
 		if err != nil {
 			log.Warn("cannot delete old logs", "error", err)

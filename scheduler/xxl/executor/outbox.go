@@ -16,6 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"volno/internal/ctxtime"
 	"volno/scheduler/xxl"
 )
 
@@ -144,7 +145,7 @@ func (o *outbox) deliver(ctx context.Context, report reporter) {
 	for failures := 0; ctx.Err() == nil; {
 		if err := o.flush(ctx, report); err != nil && ctx.Err() == nil {
 			o.log.Warn("no admin accepted the results; trying again", "error", err)
-			sleep(ctx, retryPause(failures))
+			ctxtime.Sleep(ctx, retryPause(failures))
 			failures++
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"volno/internal/ctxtime"
 	"volno/scheduler/xxl"
 )
 
@@ -35,7 +36,7 @@ func (e *executor) stayRegistered(ctx context.Context, admin string, listen net.
 			log.Info("registered", "app", self.App, "address", self.Address)
 			failures, known = 0, true
 		}
-		sleep(ctx, pause)
+		ctxtime.Sleep(ctx, pause)
 	}
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()
