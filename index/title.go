@@ -121,6 +121,11 @@ func Without(list []string, value string) []string {
 	return slices.DeleteFunc(slices.Clone(list), func(v string) bool { return v == value })
 }
 
+// MissingFrom returns the values that list lacks. It is never nil, so JSON shows [].
+func MissingFrom(list, values []string) []string {
+	return slices.DeleteFunc(append([]string{}, values...), func(value string) bool { return slices.Contains(list, value) })
+}
+
 func put(lists *map[string][]string, name string, list []string) {
 	if *lists == nil {
 		*lists = map[string][]string{}

@@ -5,7 +5,6 @@ package report
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"volno/index"
@@ -162,9 +161,9 @@ func nextUpdate(rules workflow.Rules, t *index.Title, d workflow.Decision, s wor
 		update.Reason, update.Later = d.Reason(), inReleaseYear(rules, t, d, s)
 	}
 	update.CorrectsReleaseYear = after.ReleaseYear != t.ReleaseYear
-	update.AddsLicenses = missingFrom(t.AssignedLicenses, after.AssignedLicenses)
-	update.RemovesLicenses = missingFrom(after.AssignedLicenses, t.AssignedLicenses)
-	update.AddsLabels = missingFrom(t.Labels, after.Labels)
+	update.AddsLicenses = index.MissingFrom(t.AssignedLicenses, after.AssignedLicenses)
+	update.RemovesLicenses = index.MissingFrom(after.AssignedLicenses, t.AssignedLicenses)
+	update.AddsLabels = index.MissingFrom(t.Labels, after.Labels)
 	return update
 }
 
@@ -188,11 +187,6 @@ func certainty(release workflow.Release) Certainty {
 	default:
 		return Determined
 	}
-}
-
-// missingFrom returns the values that list lacks.
-func missingFrom(list, values []string) []string {
-	return slices.DeleteFunc(append([]string{}, values...), func(value string) bool { return slices.Contains(list, value) })
 }
 
 func errorText(err error) string {

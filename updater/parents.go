@@ -10,8 +10,8 @@ import (
 // settleRounds bounds how often a parent is written while its parts keep changing.
 const settleRounds = 3
 
-// WaitingRoots returns those of the roots that have a part in TO_CONTROL, as last committed.
-func WaitingRoots(ctx context.Context, ix index.Index, roots []string) (map[string]bool, error) {
+// waitingRoots returns those of the roots that have a part in TO_CONTROL, as last committed.
+func waitingRoots(ctx context.Context, ix index.Index, roots []string) (map[string]bool, error) {
 	waiting := map[string]bool{}
 	if len(roots) == 0 {
 		return waiting, nil
@@ -48,7 +48,7 @@ func (u *Updater) modifyParents(ctx context.Context, pids []string, decide func(
 					parents = append(parents, t.PID)
 				}
 			}
-			waiting, err := WaitingRoots(ctx, u.Index, parents)
+			waiting, err := waitingRoots(ctx, u.Index, parents)
 			return func(t *index.Title) error { return decide(t, waiting[t.PID]) }, err
 		})
 		pids = nil

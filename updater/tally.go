@@ -2,7 +2,6 @@ package updater
 
 import (
 	"errors"
-	"slices"
 
 	"volno/index"
 	"volno/workflow"
@@ -27,16 +26,11 @@ func changeOf(m index.Modification, decision workflow.Decision) Change {
 	return Change{
 		PID: m.After.PID, Title: m.After.Title, From: decision.From, To: decision.To,
 		ReleaseYearFrom: m.Before.ReleaseYear, ReleaseYearTo: m.After.ReleaseYear,
-		LicensesAdded:   missingFrom(m.Before.AssignedLicenses, m.After.AssignedLicenses),
-		LicensesRemoved: missingFrom(m.After.AssignedLicenses, m.Before.AssignedLicenses),
-		LabelsAdded:     missingFrom(m.Before.Labels, m.After.Labels),
+		LicensesAdded:   index.MissingFrom(m.Before.AssignedLicenses, m.After.AssignedLicenses),
+		LicensesRemoved: index.MissingFrom(m.After.AssignedLicenses, m.Before.AssignedLicenses),
+		LabelsAdded:     index.MissingFrom(m.Before.Labels, m.After.Labels),
 		Reason:          decision.Reason(),
 	}
-}
-
-// missingFrom returns the values that list lacks.
-func missingFrom(list, values []string) []string {
-	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return slices.Contains(list, value) })
 }
 
 // note counts a scanned title, and names it in the log if a person should look at it.
