@@ -22,7 +22,7 @@ type demoOptions struct {
 	listen      string
 }
 
-func demoCommands(a *app) []*cobra.Command {
+func newDemoCommand(a *app) *cobra.Command {
 	var options demoOptions
 	cmd := &cobra.Command{
 		Use:     "demo",
@@ -35,7 +35,7 @@ func demoCommands(a *app) []*cobra.Command {
 	cmd.Flags().BoolVar(&options.serve, "serve", false, "leave the console running, and print its address and password")
 	cmd.Flags().StringVar(&options.listen, "listen", "127.0.0.1:0", "`address` of the console; port 0 takes a free one")
 	cmd.Flags().BoolVar(&options.json, "json", false, "print JSON")
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (a *app) runDemo(ctx context.Context, options demoOptions) (err error) {

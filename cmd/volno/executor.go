@@ -15,7 +15,7 @@ import (
 	"volno/scheduler/xxl/executor"
 )
 
-func executorCommands(a *app) []*cobra.Command {
+func newExecutorCommand(a *app) *cobra.Command {
 	var allowScripts bool
 	cmd := &cobra.Command{
 		Use:   "executor",
@@ -28,7 +28,7 @@ func executorCommands(a *app) []*cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runExecutor(cmd.Context(), allowScripts) },
 	}
 	cmd.Flags().BoolVar(&allowScripts, "allow-scripts", false, "also run any script that the admin sends (GLUE_SHELL and the like)")
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (a *app) runExecutor(ctx context.Context, allowScripts bool) error {

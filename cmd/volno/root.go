@@ -35,12 +35,11 @@ func newRootCommand(a *app) *cobra.Command {
 	flags.StringVar(&a.configFlag, "config", "", "config `file` (default config.yaml or app.conf in the home folder)")
 
 	root.AddGroup(&cobra.Group{ID: modesGroup, Title: "Modes:"}, &cobra.Group{ID: toolsGroup, Title: "Tools:"})
-	root.AddCommand(newHarvesterCommand(a), newUpdaterCommand(a), newUpdaterOnceCommand(a), newAllCommand(a), newVersionCommand(a))
-	root.AddCommand(schedulingCommands(a)...)
-	root.AddCommand(librarianCommands(a)...)
-	root.AddCommand(demoCommands(a)...)
-	root.AddCommand(solrCommands(a)...)
-	root.AddCommand(userCommands(a)...)
-	root.AddCommand(executorCommands(a)...)
+	root.AddCommand(
+		newHarvesterCommand(a), newUpdaterCommand(a), newUpdaterOnceCommand(a), newAllCommand(a),
+		newSchedulerCommand(a), newWorkerCommand(a), newExecutorCommand(a),
+		newDemoCommand(a), newExplainCommand(a), newForecastCommand(a), newImportCommand(a), newExportCommand(a),
+		newLastAuthorCommand(a), newSolrCommand(a), newJobsCommand(a), newUserCommand(a), newVersionCommand(a),
+	)
 	return root
 }

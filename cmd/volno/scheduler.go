@@ -51,7 +51,10 @@ func (a *app) schedulerServices(ctx context.Context) ([]service, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := a.mountScheduler(ctx, parts); err != nil {
+	if err := a.mountXXL(parts); err != nil {
+		return nil, err
+	}
+	if err := a.mountConsole(parts); err != nil {
 		return nil, err
 	}
 	serving, err := a.serve("scheduler.listen", cmp.Or(a.config.Scheduler.Listen, config.DefaultSchedulerAddress), parts.router)
@@ -62,14 +65,6 @@ func (a *app) schedulerServices(ctx context.Context) ([]service, error) {
 	role.Scheduler = true
 	working := func(ctx context.Context) error { return parts.jobs.Run(ctx, role) }
 	return append(parts.background, serving, working, releaseMemoryWhenIdle), nil
-}
-
-// mountScheduler adds what is served beside the API.
-func (a *app) mountScheduler(ctx context.Context, parts *schedulerParts) error {
-	if err := a.mountXXL(parts); err != nil {
-		return err
-	}
-	return a.mountConsole(parts)
 }
 
 func (a *app) openScheduler(ctx context.Context) (*schedulerParts, error) {

@@ -6,17 +6,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"volno/scheduler"
 	"volno/scheduler/database"
 )
 
 const day = 24 * time.Hour
-
-func schedulingCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newSchedulerCommand(a), newWorkerCommand(a), newJobsCommand(a)}
-}
 
 // jobStore is the process's one connection to jobs and their history.
 type jobStore struct {
@@ -48,12 +42,6 @@ func (a *app) openJobs(ctx context.Context) (jobStore, error) {
 		})
 		return jobStore{db, service}, err
 	})
-}
-
-// openJobStore returns the database of jobs, accounts and executors.
-func (a *app) openJobStore(ctx context.Context) (*database.DB, error) {
-	store, err := a.openJobs(ctx)
-	return store.db, err
 }
 
 func (a *app) workerName() string {

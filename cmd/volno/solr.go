@@ -11,7 +11,7 @@ import (
 	"volno/index/solr"
 )
 
-func solrCommands(a *app) []*cobra.Command {
+func newSolrCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "solr",
 		Short:   "Install Volno's cores, or check an existing Solr",
@@ -23,7 +23,7 @@ func solrCommands(a *app) []*cobra.Command {
 		},
 	}
 	cmd.AddCommand(newSolrInstallCommand(a), newSolrCheckCommand(a))
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 type solrInstallOptions struct {

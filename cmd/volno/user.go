@@ -17,7 +17,7 @@ import (
 	"volno/scheduler/account"
 )
 
-func userCommands(a *app) []*cobra.Command {
+func newUserCommand(a *app) *cobra.Command {
 	user := &cobra.Command{
 		Use:   "user",
 		Short: "Add and remove the scheduler's accounts, and change passwords",
@@ -30,19 +30,19 @@ func userCommands(a *app) []*cobra.Command {
 		},
 	}
 	user.AddCommand(newUserListCommand(a), newUserAddCommand(a), newUserPasswdCommand(a), newUserRoleCommand(a), newUserRemoveCommand(a))
-	return []*cobra.Command{user}
+	return user
 }
 
 // onAccounts completes cmd so that it runs do on the account store.
 func (a *app) onAccounts(cmd *cobra.Command, do func(ctx context.Context, accounts *account.Store, args []string) error) *cobra.Command {
 	cmd.PreRunE = a.loadConfig
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		db, err := a.openJobStore(cmd.Context())
+		store, err := a.openJobs(cmd.Context())
 		if err != nil {
 			return err
 		}
 		admin := account.AdminPassword{Setting: a.config.Scheduler.Password, File: a.config.Path(account.PasswordFileName)}
-		return do(cmd.Context(), account.NewStore(db, admin), args)
+		return do(cmd.Context(), account.NewStore(store.db, admin), args)
 	}
 	return cmd
 }

@@ -7,12 +7,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func librarianCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{
-		newExplainCommand(a), newForecastCommand(a), newImportCommand(a), newExportCommand(a), newLastAuthorCommand(a),
-	}
-}
-
 // newParentCommand returns a tool that fails unless one of its subcommands is named.
 func newParentCommand(name, short string) *cobra.Command {
 	return &cobra.Command{
