@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"volno/index"
 )
@@ -56,9 +57,9 @@ func (y *quotedYear) encode(out []byte) []byte {
 	return appendString(out, strconv.Itoa(int(*y)))
 }
 
-func decodeContributor(object []byte) (c entry, err error) {
+func (c *entry) decode(object []byte) error {
 	var unknown Members
-	err = contributorSchema.decode(object, &c, func(name, value []byte, known bool) {
+	err := contributorSchema.decode(object, c, func(name, value []byte, known bool) {
 		if !known {
 			unknown = append(unknown, Member{string(name), value})
 		}
@@ -66,7 +67,7 @@ func decodeContributor(object []byte) (c entry, err error) {
 	if len(unknown) > 0 {
 		c.Extra = string(unknown.Append(nil))
 	}
-	return c, err
+	return err
 }
 
 func (c entry) appendTo(out []byte) []byte {
@@ -81,7 +82,7 @@ func (c entry) appendTo(out []byte) []byte {
 	}
 	all = append(all, set...)
 	if c.Extra != "" {
-		unknown, _ := Split([]byte(c.Extra)) // decodeContributor wrote it
+		unknown, _ := Split([]byte(c.Extra)) // decode wrote it
 		all = append(all, unknown...)
 	}
 	return all.Append(slices.Grow(out, 320))
@@ -94,46 +95,58 @@ func (c entry) text() string {
 	return string(c.appendTo(nil))
 }
 
-// decodeContributors reads texts that each hold one JSON object or an array of them.
-// A text that cannot be read becomes one damaged entry.
-func decodeContributors(name string, value []byte) (all []entry, err error) {
-	var texts []string
-	err = decodeValue(value, &texts)
-	for _, text := range texts {
-		start := len(all)
-		damage := eachElement(bytes.TrimSpace([]byte(text)), func(object []byte) error {
-			if len(object) == 0 || isNull(object) {
-				return nil
-			}
-			c, err := decodeContributor(object)
-			all = append(all, c)
-			return err
-		})
-		if damage != nil {
-			unreadable := index.Contributor{Damage: fmt.Sprintf("%s: %v", name, damage), Extra: text}
-			all = append(all[:start], entry{Contributor: unreadable})
-		}
+// entryScratch is memory that eachContributor reuses.
+type entryScratch struct {
+	text    []byte
+	entries []entry
+}
+
+var entryScratches = sync.Pool{New: func() any { return new(entryScratch) }}
+
+// eachContributor reads a text that holds one JSON object or an array of them.
+// A text that cannot be read becomes one damaged entry. visit must not keep the pointer.
+func eachContributor(name string, element []byte, visit func(*entry)) error {
+	if err := checkPlain(element); err != nil || isNull(element) {
+		return err
 	}
-	return all, err
+	memory := entryScratches.Get().(*entryScratch)
+	defer entryScratches.Put(memory)
+	memory.text = appendUnquoted(memory.text[:0], element)
+	memory.entries = memory.entries[:0]
+	damage := eachElement(bytes.TrimSpace(memory.text), func(object []byte) error {
+		if len(object) == 0 || isNull(object) {
+			return nil
+		}
+		memory.entries = append(memory.entries, entry{})
+		return memory.entries[len(memory.entries)-1].decode(object)
+	})
+	if damage != nil {
+		unreadable := index.Contributor{Damage: fmt.Sprintf("%s: %v", name, damage), Extra: string(memory.text)}
+		memory.entries = append(memory.entries[:0], entry{Contributor: unreadable})
+	}
+	for i := range memory.entries {
+		visit(&memory.entries[i])
+	}
+	return nil
 }
 
 // catalogued is a list with one JSON text for each person, which also holds the title's links.
 type catalogued index.Record
 
-func (r *catalogued) decode(value []byte) error {
-	entries, err := decodeContributors("authors_kramerius", value)
-	for _, c := range entries {
+func (r *catalogued) decode(value []byte) error { return eachElement(value, r.decodeElement) }
+
+func (r *catalogued) decodeElement(element []byte) error {
+	return eachContributor("authors_kramerius", element, func(c *entry) {
 		if !c.isLinkOnly {
 			r.Catalogued = append(r.Catalogued, c.Contributor)
 		}
 		if c.link != nil {
 			if r.Links == nil {
-				r.Links = make(map[string]index.Link, len(entries))
+				r.Links = map[string]index.Link{}
 			}
 			r.Links[c.ID] = c.link.Link
 		}
-	}
-	return err
+	})
 }
 
 func (r *catalogued) encode(out []byte) []byte {
@@ -161,12 +174,10 @@ func (r *catalogued) encode(out []byte) []byte {
 // curated is one JSON text with an array of all the people.
 type curated []index.Contributor
 
-func (list *curated) decode(value []byte) error {
-	entries, err := decodeContributors("authors_kapp", value)
-	for _, c := range entries {
-		*list = append(*list, c.Contributor)
-	}
-	return err
+func (list *curated) decode(value []byte) error { return eachElement(value, list.decodeElement) }
+
+func (list *curated) decodeElement(element []byte) error {
+	return eachContributor("authors_kapp", element, func(c *entry) { *list = append(*list, c.Contributor) })
 }
 
 func (list *curated) encode(out []byte) []byte {

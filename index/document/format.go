@@ -47,22 +47,29 @@ func (f Format[R]) DecodeFields(doc []byte) *R { return f.decodeFields(doc, nil)
 
 func (f Format[R]) decodeFields(doc []byte, stored *Members) *R {
 	record := new(R)
-	meta := f.meta(record)
-	err := f.decode(doc, record, func(name, value []byte, _ bool) {
+	f.complete(record, f.decode(doc, record, func(name, value []byte, _ bool) {
 		switch {
 		case string(name) == VersionField:
-			_ = decodeValue(value, meta.version) // without one, a write only meets a conflict
+			f.decodeVersion(value, record)
 		case string(name) != "_root_" && stored != nil: // that too means something only inside one Solr
 			*stored = append(*stored, Member{string(name), value})
 		}
-	})
-	if err != nil {
-		*meta.damage = err.Error()
+	}))
+	return record
+}
+
+func (f Format[R]) decodeVersion(value []byte, record *R) {
+	_ = decodeValue(value, f.meta(record).version) // without one, a write only meets a conflict
+}
+
+// complete follows the reading of a record's last field.
+func (f Format[R]) complete(record *R, fault error) {
+	if fault != nil {
+		*f.meta(record).damage = fault.Error()
 	}
 	if f.finish != nil {
 		f.finish(record)
 	}
-	return record
 }
 
 // Decode is DecodeFields that loses nothing: Encode returns the same fields with the same values.

@@ -166,7 +166,8 @@ func decodeChanged(field index.Field, value []byte) (any, error) {
 		err := linkSchema.decode(value, &link, nil)
 		return link, err
 	case value[0] == '{':
-		c, err := decodeContributor(value)
+		var c entry
+		err := c.decode(value)
 		return c.Contributor, err
 	case value[0] == '[':
 		return decodeAs(value, []string{})

@@ -102,14 +102,23 @@ func (r *reader) finish(input []byte) error {
 
 // unquote returns the text of a JSON string, and any other value as it is written.
 func unquote(value []byte) []byte {
-	if value[0] != '"' {
+	switch {
+	case value[0] != '"':
 		return value
-	}
-	if bytes.IndexByte(value, '\\') < 0 {
+	case bytes.IndexByte(value, '\\') < 0:
 		return value[1 : len(value)-1]
+	default:
+		return appendUnquoted(make([]byte, 0, len(value)), value)
 	}
-	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(value)), value) // the decoder has checked it
-	return text
+}
+
+// appendUnquoted is unquote into the caller's memory.
+func appendUnquoted(out, value []byte) []byte {
+	if value[0] != '"' || bytes.IndexByte(value, '\\') < 0 {
+		return append(out, unquote(value)...)
+	}
+	out, _ = jsontext.AppendUnquote(out, value) // the decoder has checked it
+	return out
 }
 
 // unquoteString is unquote with one allocation.
@@ -119,7 +128,7 @@ func unquoteString(value []byte) string {
 	}
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	*buffer, _ = jsontext.AppendUnquote((*buffer)[:0], value) // the decoder has checked it
+	*buffer = appendUnquoted((*buffer)[:0], value)
 	return string(*buffer)
 }
 

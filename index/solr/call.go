@@ -39,6 +39,7 @@ type request struct {
 	get         bool
 	// wantsDocuments makes a reply without a list of documents an error.
 	wantsDocuments bool
+	documentReader documentReader
 }
 
 // statusError is an answer other than 200.
@@ -182,7 +183,7 @@ func (s *Store) exchange(ctx context.Context, r request, answer *reply) error {
 	defer response.RawBody().Close()
 
 	body := &boundedReader{from: response.RawBody(), limit: s.MaxReplyBytes}
-	err = answer.read(response.StatusCode(), body, r.wantsDocuments)
+	err = answer.read(response.StatusCode(), body, r)
 	return cmp.Or(body.failure, err)
 }
 

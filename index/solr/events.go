@@ -19,7 +19,7 @@ func (s *Store) Events(ctx context.Context, filter index.EventFilter, visit func
 		later := ":[" + instant(since) + " TO *]"
 		q.Add("fq", "{!lucene cache=false}last_modified_date"+later+" state_date"+later)
 	}
-	histories := titleView(s, "pid,root_pid,title,root_title,state_history,last_modified_date", 2000, identity)
+	histories := titleView(s, "pid,root_pid,title,root_title,state_history,last_modified_date", 2000, copyTitle)
 	if filter.Latest > 0 {
 		if events, isWhole, err := latestEvents(ctx, histories, q, filter); err != nil || isWhole {
 			return cmp.Or(err, index.Each(visit)(events))
@@ -49,14 +49,14 @@ func latestEvents(
 	ctx context.Context, histories view[index.Title], q query, filter index.EventFilter,
 ) (events []*index.Event, isWhole bool, err error) {
 	for rows := 2 * filter.Latest; rows <= maxRecentTitles; rows *= 6 {
-		params := q.with("fl", histories.fields, "sort", "last_modified_date desc", "rows", strconv.Itoa(rows))
-		reply, err := histories.call(ctx, histories.search(index.Titles, params))
+		params := q.with("sort", "last_modified_date desc", "rows", strconv.Itoa(rows))
+		page, err := histories.fetch(ctx, histories.search(index.Titles, params))
 		if statusOf(err) == http.StatusBadRequest { // it cannot sort by that field
 			return nil, false, nil
 		} else if err != nil {
 			return nil, false, err
 		}
-		titles := histories.decodeAll(reply.documents())
+		titles := page.records
 		events = sortEvents(appendEvents(nil, titles, filter), filter)
 		if len(titles) < rows ||
 			len(events) == filter.Latest && events[len(events)-1].Date.After(titles[rows-1].LastModified) {

@@ -22,11 +22,7 @@ func (s *Store) ScanPersonFacts(ctx context.Context, visit func([]*index.PersonF
 		hasLists     = "(labels:[* TO *] modified_by_user:[* TO *])"
 	)
 	scan := func(fields, filter string) error {
-		decode := func(doc []byte) (string, *index.PersonFacts) {
-			person := document.People.DecodeFields(doc)
-			return person.ID, person.Facts()
-		}
-		facts := view[index.PersonFacts]{s, index.People, fields, 20_000, decode}
+		facts := narrowView(s, document.People, fields, 20_000, (*index.Person).Facts)
 		q := newQuery()
 		q.Add("fq", filter)
 		return facts.scan(ctx, q, true, visit)
@@ -39,16 +35,11 @@ func (s *Store) ScanPersonFacts(ctx context.Context, visit func([]*index.PersonF
 
 // FindPeople implements index.Reader.
 func (s *Store) FindPeople(ctx context.Context, words string, limit int) ([]*index.Person, error) {
-	people := wholeView(s, document.People, limit)
 	params := url.Values{
-		"q": {wordsClause("id", strings.TrimSpace(words))}, "fl": {allFields}, "sort": {"id asc"},
-		"rows": {strconv.Itoa(limit)},
+		"q": {wordsClause("id", strings.TrimSpace(words))}, "sort": {"id asc"}, "rows": {strconv.Itoa(limit)},
 	}
-	reply, err := s.call(ctx, s.search(index.People, params))
-	if err != nil {
-		return nil, err
-	}
-	return people.decodeAll(reply.documents()), nil
+	page, err := wholeView(s, document.People, limit).fetch(ctx, s.search(index.People, params))
+	return page.records, err
 }
 
 // WritePeople implements index.Store. It leaves out their histories if the schema, like KAPP's, has no field for them.

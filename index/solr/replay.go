@@ -86,30 +86,29 @@ func (s *Store) awaitCommitOf(ctx context.Context, c index.Collection, version i
 // else zero. Real-time get does not show that write during most of a replay. It can towards the end, since
 // several threads replay, so after an outage that is no proof.
 func (s *Store) versionInDoubt(ctx context.Context, c index.Collection, wasDown bool) (int64, error) {
-	ask := func(params url.Values) (*reply, error) {
+	ask := func(params url.Values, documents documentReader) (*reply, error) {
 		params.Set("distrib", "false")
-		return s.try(ctx, request{path: s.Core(c) + "/get", params: params})
+		return s.try(ctx, request{path: s.Core(c) + "/get", params: params, documentReader: documents})
 	}
-	log, err := ask(url.Values{"getVersions": {"1"}})
+	log, err := ask(url.Values{"getVersions": {"1"}}, nil)
 	if err != nil || len(log.Versions) == 0 || log.Versions[0] <= 0 { // a deletion's is negative
 		return 0, err
 	}
 	version := log.Versions[0]
 	// An update is a list: its kind, its version and the document.
-	log, err = ask(url.Values{"getUpdates": {strconv.FormatInt(version, 10)}})
+	log, err = ask(url.Values{"getUpdates": {strconv.FormatInt(version, 10)}}, nil)
 	if err != nil || len(log.Updates) == 0 || len(log.Updates[0]) < 3 {
 		return 0, err
 	}
-	key := firstText(log.Updates[0][len(log.Updates[0])-1], keyField(c))
-	now, err := ask(url.Values{"id": {key}, "ids": {""}, "fl": {"_version_"}})
-	if err != nil || key == "" || now.Response == nil {
+	written, _ := document.Split(log.Updates[0][len(log.Updates[0])-1]) // without a key, nothing is in doubt
+	key := firstText(written, keyField(c))
+	shown := page[document.Members]{decode: membersView(s, c, document.VersionField).decode}
+	now, err := ask(url.Values{"id": {key}, "ids": {""}, "fl": {document.VersionField}}, &shown)
+	if err != nil || key == "" || !now.Response.Documents.isPresent {
 		return 0, err
 	}
-	for _, doc := range now.documents() {
-		shown, _ := strconv.ParseInt(firstText(doc, document.VersionField), 10, 64)
-		if shown >= version && !wasDown {
-			return 0, nil
-		}
+	if len(shown.records) > 0 && versionOf(*shown.records[0]) >= version && !wasDown {
+		return 0, nil
 	}
 	// Each request to SolrCloud may reach another shard.
 	probe, err := s.try(ctx, s.probe(c))

@@ -23,9 +23,9 @@ type reply struct {
 	Error *struct {
 		Message string `json:"msg"`
 	} `json:"error"`
-	Response *struct {
-		Found     int              `json:"numFound"`
-		Documents []jsontext.Value `json:"docs"`
+	Response struct {
+		Found     int       `json:"numFound"`
+		Documents documents `json:"docs"`
 	} `json:"response"`
 	Adds   pairs            `json:"adds"`
 	Terms  map[string]pairs `json:"terms"`
@@ -48,7 +48,8 @@ type reply struct {
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
-func (r *reply) read(status int, body io.Reader, wantsDocuments bool) error {
+func (r *reply) read(status int, body io.Reader, to request) error {
+	r.Response.Documents.reader = to.documentReader
 	err := json.UnmarshalRead(bufio.NewReaderSize(body, 32<<10), r, lenient)
 	switch {
 	case status != http.StatusOK:
@@ -62,7 +63,7 @@ func (r *reply) read(status int, body io.Reader, wantsDocuments bool) error {
 		return fmt.Errorf("%w: %w", errNotSolr, err)
 	case r.Error != nil:
 		return &statusError{http.StatusInternalServerError, r.Error.Message}
-	case r.Header == nil || wantsDocuments && (r.Response == nil || r.Response.Documents == nil):
+	case r.Header == nil || to.wantsDocuments && !r.Response.Documents.isPresent:
 		return errNotSolr
 	case r.Header.PartialResults != nil && r.Header.PartialResults != false:
 		return &statusError{http.StatusInternalServerError, "the results are partial"}
@@ -70,12 +71,36 @@ func (r *reply) read(status int, body io.Reader, wantsDocuments bool) error {
 	return nil
 }
 
-func (r *reply) documents() [][]byte {
-	documents := make([][]byte, len(r.Response.Documents))
-	for i, value := range r.Response.Documents {
-		documents[i] = value
+// documentReader decodes documents as they arrive, while Solr is still writing the later ones.
+type documentReader interface {
+	// reset forgets the documents of an earlier try.
+	reset()
+	read(*jsontext.Decoder) error
+}
+
+// documents is the list in a reply. Without a reader, they are skipped.
+type documents struct {
+	reader    documentReader
+	isPresent bool
+}
+
+func (d *documents) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '[' {
+		return decoder.SkipValue()
 	}
-	return documents
+	d.isPresent = true
+	if d.reader == nil {
+		return decoder.SkipValue()
+	}
+	d.reader.reset()
+	_, err := decoder.ReadToken()
+	for err == nil && decoder.PeekKind() != ']' {
+		err = d.reader.read(decoder)
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
 }
 
 // pair is an entry of a list that Solr writes flat: name, number, name, number.

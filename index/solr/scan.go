@@ -54,13 +54,10 @@ func (v view[T]) ScanParallel(ctx context.Context, filter index.Filter, visit fu
 	return v.scan(ctx, q, true, visit)
 }
 
-type scanner struct {
-	*Store
-	collection index.Collection
-	query      query
-	fields     string
-	size       int
-	visit      func(docs [][]byte) error
+type scanner[T any] struct {
+	view[T]
+	query query
+	visit func([]*T) error
 }
 
 // scan has a range of keys for its cursor. With cursorMark, Solr would go over the whole collection for every page.
@@ -69,11 +66,9 @@ func (v view[T]) scan(ctx context.Context, q query, parallel bool, visit func([]
 	if err != nil || total == 0 {
 		return err
 	}
-	sc := scanner{v.Store, v.collection, q, v.fields, v.pageSize, func(docs [][]byte) error {
-		return visit(v.decodeAll(docs))
-	}}
-	if total <= fewPages*sc.size {
-		return sc.read(ctx, keyRange{}, !parallel || total > sc.size)
+	sc := scanner[T]{v, q, visit}
+	if total <= fewPages*sc.pageSize {
+		return sc.read(ctx, keyRange{}, !parallel || total > sc.pageSize)
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(1)
@@ -97,11 +92,11 @@ func (v view[T]) scan(ctx context.Context, q query, parallel bool, visit func([]
 
 // next returns the range of about a page that follows a key, from Solr's list
 // of terms. A core that lists none gets one open range.
-func (sc scanner) next(ctx context.Context, after string) (keyRange, error) {
+func (sc scanner[T]) next(ctx context.Context, after string) (keyRange, error) {
 	key := keyField(sc.collection)
 	params := url.Values{
 		"q": {key + ":probe"}, "rows": {"0"},
-		"terms": {"true"}, "terms.fl": {key}, "terms.sort": {"index"}, "terms.limit": {strconv.Itoa(sc.size)},
+		"terms": {"true"}, "terms.fl": {key}, "terms.sort": {"index"}, "terms.limit": {strconv.Itoa(sc.pageSize)},
 	}
 	if after != "" {
 		params.Set("terms.lower", after)
@@ -111,7 +106,7 @@ func (sc scanner) next(ctx context.Context, after string) (keyRange, error) {
 	if err != nil {
 		return keyRange{}, err
 	}
-	if terms := reply.Terms[key]; len(terms) == sc.size && terms[len(terms)-1].name > after {
+	if terms := reply.Terms[key]; len(terms) == sc.pageSize && terms[len(terms)-1].name > after {
 		return keyRange{after, terms[len(terms)-1].name}, nil
 	}
 	return keyRange{after: after}, nil
@@ -119,42 +114,34 @@ func (sc scanner) next(ctx context.Context, after string) (keyRange, error) {
 
 // read visits the documents of a range. One that fits a page needs no sorting
 // in a parallel scan, and sorting makes Solr load every key that has no docValues.
-func (sc scanner) read(ctx context.Context, keys keyRange, sorted bool) error {
+func (sc scanner[T]) read(ctx context.Context, keys keyRange, sorted bool) error {
 	key := keyField(sc.collection)
 	for ; ; sorted = true {
 		params := sc.query.with("q", "{!lucene cache=false}"+keys.clause(key),
-			"fl", sc.fields, "rows", strconv.Itoa(sc.size), "distrib.singlePass", "true")
+			"rows", strconv.Itoa(sc.pageSize), "distrib.singlePass", "true")
 		if sorted {
 			params.Set("sort", key+" asc")
 		}
-		reply, err := sc.call(ctx, sc.search(sc.collection, params))
+		page, err := sc.fetch(ctx, sc.search(sc.collection, params))
 		if err != nil {
 			return err
 		}
-		page := reply.documents()
-		whole := len(page) >= reply.Response.Found
+		count := len(page.records)
+		whole := count >= page.found
 		if !whole && !sorted {
 			continue
 		}
 		if !whole {
-			if keys.after, err = lastKey(page, key, keys.after); err != nil {
-				return err
+			if count == 0 || page.keys[count-1] <= keys.after {
+				return fmt.Errorf("solr: the scan makes no progress after %s %q", key, keys.after)
 			}
+			keys.after = page.keys[count-1]
 		}
-		if len(page) > 0 {
-			err = sc.visit(page)
+		if count > 0 {
+			err = sc.visit(page.records)
 		}
 		if err != nil || whole {
 			return err
 		}
 	}
-}
-
-func lastKey(page [][]byte, field, after string) (string, error) {
-	if len(page) > 0 {
-		if key := firstText(page[len(page)-1], field); key > after {
-			return key, nil
-		}
-	}
-	return "", fmt.Errorf("solr: the scan makes no progress after %s %q", field, after)
 }

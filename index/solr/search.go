@@ -19,10 +19,10 @@ var issuedFunction = fmt.Sprintf(
 		"if(gt(def(date_issued_year,0),0),date_issued_year,%d))",
 	index.UnknownIssue)
 
-func (v view[T]) Search(ctx context.Context, search index.Search) (page index.Page[T], err error) {
+func (v view[T]) Search(ctx context.Context, search index.Search) (result index.Page[T], err error) {
 	q, err := v.queryOf(ctx, search.Filter)
 	if err != nil {
-		return page, err
+		return result, err
 	}
 	// This compares each match's place in the sort order. A range query would read every later pid.
 	order, after := "pid asc", "{!frange cache=false l=$after incl=false}pid"
@@ -39,24 +39,23 @@ func (v view[T]) Search(ctx context.Context, search index.Search) (page index.Pa
 		after = "{!lucene cache=false}" + issuedBetween(year+1, "*") +
 			" (+" + issuedBetween(year, year) + " +({!frange l=$after incl=false v=pid}))"
 	}
-	params := []string{"fl", v.fields, "sort", order, "rows", strconv.Itoa(max(search.Limit, 0))}
-	params = append(params, "start", strconv.Itoa(search.Skip))
+	params := []string{"sort", order, "rows", strconv.Itoa(max(search.Limit, 0)), "start", strconv.Itoa(search.Skip)}
 	if search.After != (index.Cursor{}) {
-		if page.Total, err = v.count(ctx, index.Titles, q); err != nil {
-			return page, err
+		if result.Total, err = v.count(ctx, index.Titles, q); err != nil {
+			return result, err
 		}
 		params = append(params, "fq", after, "after", search.After.PID)
 	}
-	reply, err := v.call(ctx, v.search(index.Titles, q.with(params...)))
+	matches, err := v.fetch(ctx, v.search(index.Titles, q.with(params...)))
 	if err != nil {
-		return page, err
+		return result, err
 	}
-	page.Items = v.decodeAll(reply.documents())
-	page.Total = max(page.Total, reply.Response.Found)
+	result.Items = matches.records
+	result.Total = max(result.Total, matches.found)
 	if !search.CountIfQuick {
-		page.Total = min(page.Total, index.MaxTotal+1)
+		result.Total = min(result.Total, index.MaxTotal+1)
 	}
-	return page, nil
+	return result, nil
 }
 
 // Count implements index.Reader.
@@ -124,7 +123,7 @@ func facetValue(facet index.Facet, stored string) string {
 func (s *Store) countReleaseYears(ctx context.Context, q query) (map[string]int, error) {
 	var mu sync.Mutex
 	counts := map[string]int{}
-	years := titleView(s, "pid,release_year", 5000, identity)
+	years := titleView(s, "pid,release_year", 5000, copyTitle)
 	return counts, years.scan(ctx, q, true, index.Each(func(t *index.Title) error {
 		mu.Lock()
 		defer mu.Unlock()

@@ -70,8 +70,7 @@ func holdsObject(field document.Member) bool {
 }
 
 // isAppliedIn reports whether every field that the update sets or removes is as it would leave it.
-func (u update) isAppliedIn(doc []byte) bool {
-	stored, _ := document.Split(doc) // it has been read once already
+func (u update) isAppliedIn(stored document.Members) bool {
 	return !slices.ContainsFunc(u.fields, func(field document.Member) bool {
 		return !slices.EqualFunc(u.fields.Texts(field.Name), stored.Texts(field.Name), sameValue)
 	})

@@ -131,25 +131,20 @@ func (s *Store) resolveConflicts(
 	for i, u := range batch {
 		keys[i] = u.key
 	}
-	key := keyField(c)
-	fields := key + "," + document.VersionField
+	fields := keyField(c) + "," + document.VersionField
 	if sent {
 		fields = allFields
 	}
-	documents, err := s.get(ctx, c, fields, keys, wholePage)
+	stored, err := membersView(s, c, fields).Get(ctx, keys)
 	if err != nil {
 		return nil, err
-	}
-	stored := map[string][]byte{}
-	for _, doc := range documents {
-		stored[firstText(doc, key)] = doc
 	}
 	for _, u := range batch {
 		doc, exists := stored[u.key]
 		switch {
-		case u.version == absent && !exists, firstText(doc, document.VersionField) == strconv.FormatInt(u.version, 10):
+		case u.version == absent && !exists, exists && versionOf(*doc) == u.version:
 			left = append(left, u)
-		case !sent || !exists || !u.isAppliedIn(doc):
+		case !sent || !exists || !u.isAppliedIn(*doc):
 			*u.result = index.ErrConflict
 		}
 	}
