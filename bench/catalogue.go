@@ -13,11 +13,11 @@ import (
 	"volno/workflow"
 )
 
-// Of each 100 titles, the first 18 are three parents, each followed by its five parts.
+// Of each 100 titles, the first 24 are four parents, each followed by its five parts.
 const (
 	groupSize  = 100
 	familySize = 6
-	inFamilies = 3 * familySize
+	inFamilies = 4 * familySize
 	// Titles come out over 200 years, and each changes its state at two new years.
 	yearsSpanned = 200
 	modsBytes    = 3500
@@ -29,7 +29,7 @@ const (
 func Libraries() []string { return []string{"mzk", "nkp", "svkhk"} }
 
 // Catalogue generates titles as a harvest and a full update in Year leave them.
-// About 1% change at the next new year, and 3% are parents.
+// About 1% change at the next new year, and 4% are parents.
 type Catalogue struct {
 	Size int
 	Year int

@@ -155,10 +155,23 @@ func (m *measurement) compareFullUpdates(ctx context.Context, row bench.Row, cha
 		}
 		return m.fullUpdate(ctx, len(changes))
 	})
+	if err != nil {
+		return err
+	}
+	m.bench.Add(row.TookFor(volno, m.catalogue.Size, "titles").Against(baseline.Wall, volno.Wall))
+	if m.site.Cores == nil || len(changes) > 0 {
+		return nil
+	}
+	bare, err := m.bench.Median(func() (bench.Usage, error) { return bareRead(ctx, m.titlesCore(), m.catalogue.Size) })
 	if err == nil {
-		m.bench.Add(row.TookFor(volno, m.catalogue.Size, "titles").Against(baseline.Wall, volno.Wall))
+		row = m.row("", "Bare requests for the titles alone, not parsed")
+		m.bench.Add(row.Took(bare).Against(baseline.Wall, bare.Wall))
 	}
 	return err
+}
+
+func (m *measurement) titlesCore() string {
+	return m.site.Cores.URL + "/" + m.site.Cores.Prefix + string(index.Titles)
 }
 
 // timeKAPP measures once: a pattern is thousands of requests, which even each other out.
@@ -171,7 +184,7 @@ func (m *measurement) timeKAPP(
 	if err := m.rewind(ctx, changes); err != nil {
 		return bench.Usage{}, err
 	}
-	return pattern(kapp{m.site.Cores.URL + "/" + m.site.Cores.Prefix + string(index.Titles)})
+	return pattern(kapp{m.titlesCore()})
 }
 
 // withContracts comes after the other updates, as its licences stay.
