@@ -20,7 +20,9 @@ const (
 	realNameVariant Relation = "realNameVariant"
 )
 
-// personRecord is what is kept of an authority record.
+// personRecord is what is kept of an authority record: the id from 001, the name and dates from 100 and 046,
+// variants from 400, pseudonyms and real names from 500, and a merge from 682. Other ids (024), occupations (374)
+// and a note (678) are only shown to curators.
 type personRecord struct {
 	id      string
 	heading heading

@@ -20,8 +20,11 @@ type forecastOptions struct {
 func newForecastCommand(a *app) *cobra.Command {
 	options := forecastOptions{output: tableOutput()}
 	cmd := &cobra.Command{
-		Use:     "forecast",
-		Short:   "List the titles that open, or come up for review, on next 1 January",
+		Use:   "forecast",
+		Short: "List the titles that open, or come up for review, on next 1 January",
+		Long: "List the titles that open, or come up for review, on next 1 January. It writes nothing.\n\n" +
+			"A title that two libraries hold counts under both. Titles that are due already are only counted;\n" +
+			"--year with this year lists them. A CSV file holds one table: the titles, or with --totals the totals.",
 		Example: "  volno forecast --totals\n  volno forecast --year 2040 --output 2040.xlsx",
 		Args:    cobra.NoArgs,
 		PreRunE: a.loadConfig,

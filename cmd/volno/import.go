@@ -55,6 +55,8 @@ func newImportCommand(a *app) *cobra.Command {
 	}
 
 	parent := newParentCommand("import", "Load curators' edits, people, contracts or titles from a file")
+	parent.Long = parent.Short +
+		".\n\nA - in place of the file is standard input. What comes through a pipe is first copied to disk."
 	parent.Example = "  volno import titles titles.jsonl\n  volno import edits deaths.xlsx --dry-run"
 	for _, c := range index.Collections {
 		short := fmt.Sprintf("Store %s from JSON Lines", c)

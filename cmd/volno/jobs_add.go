@@ -30,7 +30,7 @@ func (t *jobsTool) addCommand() *cobra.Command {
 			}
 			return t.printJob(t.api.CreateJob(ctx, in))
 		})
-	cmd.Example = "  volno jobs add backup 'tar czf /backup/covers.tgz /srv/covers' --cron '30 2 * * *' " +
+	cmd.Example = "  volno jobs add covers 'tar czf /backup/covers.tgz /srv/covers' --cron '30 2 * * *' " +
 		"--timeout 3600\n" +
 		"  volno jobs add weekly-authors --builtin last-author --repeat 'w 7 04:00'"
 	cmd.Flags().BoolVar(&disabled, "disabled", false, "do not run it until it is enabled")
@@ -58,7 +58,7 @@ func (t *jobsTool) editCommand() *cobra.Command {
 			}
 			return t.printJob(t.api.UpdateJob(ctx, id, in))
 		})
-	cmd.Example = "  volno jobs edit harvest --cron '0 1 * * *' --on-success update"
+	cmd.Example = "  volno jobs edit harvest --cron '0 1 * * *'"
 	cmd.Flags().StringVar(&name, "name", "", "new `name`")
 	apply = t.jobFlags(cmd)
 	return cmd

@@ -19,8 +19,16 @@ func newLastAuthorCommand(a *app) *cobra.Command {
 	var rows int
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "last-author",
-		Short:   "Turn the names in last_author_excel into contributors and death years",
+		Use:   "last-author",
+		Short: "Turn the names in last_author_excel into contributors and death years",
+		Long: "Turn the names in last_author_excel into contributors and death years.\n\n" +
+			"A title's last_year_death is left unset when:\n" +
+			"  - someone has no firm death, or is known only by a name that another person may share;\n" +
+			"  - a cell's year contradicts a curator's, or a later one of the catalogue or the authority file;\n" +
+			"  - a curator removed that person, linked them to another id, or cleared the year;\n" +
+			"  - a cell cannot be read, or says that there is more to know (\"a další\", \"ověřit\");\n" +
+			"  - a name marked as the younger of two (\"ml.\", \"Jr.\") has no years.\n\n" +
+			"If both --rows and --batch-size are given, the smaller counts.",
 		Example: "  volno last-author --dry-run --verbose --limit 100",
 		Args:    cobra.NoArgs,
 		PreRunE: a.loadConfig,
