@@ -1,4 +1,4 @@
--- Format 1 had other tables, and is converted by convert.go. docs/index.md describes these.
+-- Format 1 had other tables, and is converted by convert.go. docs/formats.md describes these.
 -- The indexes that only speed up searches are in indexes.go.
 -- A year or time that is not known is NULL. Times are Unix milliseconds. A list is a JSON array.
 
