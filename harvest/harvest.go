@@ -16,7 +16,6 @@ import (
 	"volno/authority"
 	"volno/config"
 	"volno/harvest/ledger"
-	"volno/i18n"
 	"volno/index"
 	"volno/internal/grace"
 	"volno/internal/progress"
@@ -136,7 +135,7 @@ func (h *Harvester) Run(ctx context.Context, full bool) (Summary, error) {
 	if errors.Is(err, ErrOtherIndex) { // once is enough
 		return summary, err
 	}
-	return summary, i18n.JoinErrors(problems...)
+	return summary, errors.Join(problems...)
 }
 
 func (r *run) harvest(ctx, writeCtx context.Context) error {

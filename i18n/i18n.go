@@ -91,22 +91,6 @@ func Errorf(format string, args ...any) error {
 	return &Error{Message{format, args}}
 }
 
-// JoinErrors is errors.Join for errors that stay translatable.
-func JoinErrors(errs ...error) error {
-	var joined Message
-	for _, err := range errs {
-		if err != nil {
-			joined.Format += "\n%w"
-			joined.Args = append(joined.Args, err)
-		}
-	}
-	if joined.Format == "" {
-		return nil
-	}
-	joined.Format = joined.Format[1:]
-	return &Error{joined}
-}
-
 func (e *Error) Error() string { return e.String() }
 
 // Unwrap returns the errors among the arguments.

@@ -50,13 +50,17 @@ func (r *Reports) ranking(ctx context.Context, group Group) (_ []WaitingPerson, 
 		ranked, err := r.QueueByPerson(ctx, groupsOf(group))
 		return ranked, true, err
 	}
+	ranked, err := r.cachedRanking(ctx, group)
+	return ranked, false, err
+}
+
+func (r *Reports) cachedRanking(ctx context.Context, group Group) ([]WaitingPerson, error) {
 	rank := func(ctx context.Context, group Group) ([]WaitingPerson, error) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), backgroundTimeout)
 		defer cancel()
 		return r.QueueByPerson(ctx, groupsOf(group))
 	}
-	ranked, err := r.rankings.Get(ctx, group, otter.LoaderFunc[Group, []WaitingPerson](rank))
-	return ranked, false, err
+	return r.rankings.Get(ctx, group, otter.LoaderFunc[Group, []WaitingPerson](rank))
 }
 
 // Prepare reads, once, what the first pages about a large index would otherwise wait for. They report any failure.
@@ -64,11 +68,13 @@ func (r *Reports) Prepare(ctx context.Context) {
 	if _, err := r.Choices(ctx); err != nil {
 		return
 	}
+	if waiting, err := r.index.Count(ctx, inQueue); err != nil || waiting < longQueue {
+		return
+	}
 	for _, group := range []Group{NoGroup, NeedsConfirming, NeedsResearch, NeedsReview} {
-		if waiting, err := r.index.Count(ctx, inQueue); err != nil || waiting < longQueue {
+		if _, err := r.cachedRanking(ctx, group); err != nil {
 			return
 		}
-		_, _, _ = r.ranking(ctx, group)
 	}
 }
 

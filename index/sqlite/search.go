@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"reflect"
 
 	"volno/index"
 )
@@ -72,26 +73,32 @@ const hasLabel = `+t.id IN (SELECT title_id FROM title_labels WHERE label = ?)`
 
 // counting is matching for a count, which reads no more tables than it must.
 func counting(f index.Filter) clause {
-	rest := f
-	rest.Library = ""
-	rest.Label = ""
-	rest.Gaps = nil
-	rest.States = nil
+	// A link table answers alone if the filter asks for nothing else.
+	asksOnly := func(part index.Filter) bool { return reflect.DeepEqual(f, part) }
 	switch {
-	case !rest.IsZero():
-	case f.Library != "" && f.Label == "" && len(f.States) == 0 && len(f.Gaps) > 0:
-		where := gapConditions(f)
-		return clause{`FROM gaps WHERE ` + where.sql, where.args}
-	case f.Library != "" && f.Label == "" && len(f.States) == 0:
-		return clause{`FROM title_libraries WHERE library = ?`, []any{f.Library}}
-	case f.Label == "" || f.Library != "" || len(f.Gaps) > 0:
-	case len(f.States) == 0:
-		return clause{`FROM title_labels WHERE label = ?`, []any{f.Label}}
+	case f.Library != "" && asksOnly(index.Filter{Library: f.Library, Gaps: f.Gaps}):
+		return countingInLibrary(f)
+	case f.Label != "" && asksOnly(index.Filter{Label: f.Label, States: f.States}):
+		return countingWithLabel(f)
 	default:
-		where := append(conditionsOf(index.Filter{States: f.States}), clause{hasLabel, []any{f.Label}}).all()
-		return clause{`FROM titles t WHERE ` + where.sql, where.args}
+		return matching(f)
 	}
-	return matching(f)
+}
+
+func countingInLibrary(f index.Filter) clause {
+	if len(f.Gaps) == 0 {
+		return clause{`FROM title_libraries WHERE library = ?`, []any{f.Library}}
+	}
+	where := gapConditions(f)
+	return clause{`FROM gaps WHERE ` + where.sql, where.args}
+}
+
+func countingWithLabel(f index.Filter) clause {
+	if len(f.States) == 0 {
+		return clause{`FROM title_labels WHERE label = ?`, []any{f.Label}}
+	}
+	where := append(conditionsOf(index.Filter{States: f.States}), clause{hasLabel, []any{f.Label}}).all()
+	return clause{`FROM titles t WHERE ` + where.sql, where.args}
 }
 
 // Count implements index.Reader.
