@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -210,9 +211,12 @@ func TestMovesGoOnFromAnyPoint(t *testing.T) {
 func TestJobKeepsTheLastFewAndWhatHoldsMore(t *testing.T) {
 	s := siteWith(t, "a", "b")
 	s.Config.Backup = config.Backup{Folder: t.TempDir(), Keep: 2}
-	name := func(day int) string {
-		return filepath.Join(s.Config.Backup.Folder, time.Date(2020, 1, day, 0, 0, 0, 0, time.UTC).Format(nameLayout))
+	var claimed []string
+	for day := range 8 {
+		claimed = append(claimed, fmt.Sprint("volno-2020010", day, Extension))
 	}
+	must(t, s.saveClaims(claimed))
+	name := func(day int) string { return filepath.Join(s.Config.Backup.Folder, claimed[day]) }
 	for day, manifest := range map[int]Manifest{
 		1: {Home: "another"}, 2: {Home: s.Config.Home, Titles: 3},
 		3: {Home: s.Config.Home, Titles: 2}, 4: {Home: s.Config.Home, Titles: 1}, 5: {Home: s.Config.Home, Titles: 2},
@@ -221,7 +225,7 @@ func TestJobKeepsTheLastFewAndWhatHoldsMore(t *testing.T) {
 	}
 	must(t, os.WriteFile(name(6), []byte("no archive"), 0o600))
 	must(t, os.WriteFile(name(7)+partialSuffix, nil, 0o600))
-	must(t, os.Chtimes(name(7)+partialSuffix, time.Time{}, time.Now().Add(-2*dueAfter)))
+	must(t, os.WriteFile(name(7)+"-of-another"+partialSuffix, nil, 0o600))
 	if !s.IsDue() {
 		t.Error("no backup is due")
 	}
@@ -229,9 +233,55 @@ func TestJobKeepsTheLastFewAndWhatHoldsMore(t *testing.T) {
 	summary, err := s.Rotate(t.Context())
 	must(t, err)
 	left, _ := filepath.Glob(filepath.Join(s.Config.Backup.Folder, "*"))
-	want := []string{name(1), name(2), name(5), name(6), summary.File}
+	want := []string{name(1), name(2), name(5), name(6), name(7) + "-of-another" + partialSuffix, summary.File}
 	if fmt.Sprint(left) != fmt.Sprint(want) || len(summary.Warnings) != 1 || s.IsDue() {
 		t.Errorf("left %v, with %+v", left, summary)
+	}
+}
+
+// Two containers have the same home path. The second is new, or restored from the first.
+func TestJobDeletesNoArchiveOfAnotherInstallation(t *testing.T) {
+	for name, setUp := range map[string]func(t *testing.T, s Site, archive string){
+		"new": func(t *testing.T, s Site, _ string) {
+			must(t, os.CopyFS(s.Config.Home, os.DirFS(siteWith(t, "b").Config.Home)))
+		},
+		"restored": func(t *testing.T, s Site, archive string) {
+			file, err := os.Open(archive)
+			must(t, err)
+			defer file.Close()
+			_, err = s.Restore(t.Context(), file, RestoreOptions{})
+			must(t, err)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := siteWith(t, "a")
+			s.Config.Backup = config.Backup{Folder: t.TempDir(), Keep: 1}
+			rotate := func() string {
+				summary, err := s.Rotate(t.Context())
+				must(t, err)
+				return summary.File
+			}
+			want := func(files ...string) {
+				t.Helper()
+				left, _ := filepath.Glob(filepath.Join(s.Config.Backup.Folder, "*"))
+				if slices.Sort(files); !slices.Equal(left, files) {
+					t.Fatalf("left %q, want %q", left, files)
+				}
+			}
+			ofFirst := rotate()
+			first := filepath.Join(t.TempDir(), "first")
+			must(t, os.Rename(s.Config.Home, first))
+			setUp(t, s, ofFirst)
+			if !s.IsDue() {
+				t.Error("the other's archive passes for its own")
+			}
+			rotate()
+			ofSecond := rotate()
+			want(ofFirst, ofSecond)
+
+			must(t, errors.Join(os.RemoveAll(s.Config.Home), os.Rename(first, s.Config.Home)))
+			want(rotate(), ofSecond)
+		})
 	}
 }
 
@@ -277,9 +327,9 @@ func TestSchedulersHomeIsRestoredWithoutTouchingAnIndex(t *testing.T) {
 func TestAnIndexThatLacksHistoryPushesOutNoGoodArchive(t *testing.T) {
 	s := siteWith(t, "uuid:a")
 	s.Config.Backup.Keep = 1
-	good := filepath.Join(s.Config.BackupFolder(), time.Now().UTC().AddDate(0, 0, -1).Format(nameLayout))
-	must(t, os.Mkdir(s.Config.BackupFolder(), 0o700))
-	must(t, os.WriteFile(good, archiveOf(t, s), 0o600))
+	first, err := s.Rotate(t.Context())
+	must(t, err)
+	good := first.File
 	book, err := ledger.Open(t.Context(), s.Config.Home)
 	must(t, err)
 	must(t, book.SaveSamples(t.Context(), []ledger.Sample{{PID: "uuid:a", Entry: time.Now()}}))

@@ -54,7 +54,9 @@ const (
 // isDisposable reports whether a path in a home folder can be made or fetched again, or is archived in another way.
 func isDisposable(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
-	names := []string{backupWork, restoreWork, restoredSettings, statusName, config.DefaultBackupFolder, "outlook"}
+	names := []string{
+		backupWork, restoreWork, restoredSettings, statusName, claimsName, config.DefaultBackupFolder, "outlook",
+	}
 	if slices.Contains(slices.Concat(names, config.FileNames, authority.Names), top) ||
 		strings.HasPrefix(top, replacedPrefix) || strings.HasPrefix(top, sqlite.FileName+".") {
 		return true

@@ -10,11 +10,8 @@ import (
 	"time"
 )
 
-const (
-	nameLayout = "volno-20060102-150405" + Extension
-	// dueAfter lets a daily run start a little earlier than the last one did.
-	dueAfter = 20 * time.Hour
-)
+// dueAfter lets a daily run start a little earlier than the last one did.
+const dueAfter = 20 * time.Hour
 
 // Rotate is the job: it adds an archive to the backup folder, and then deletes all but the last few.
 func (s Site) Rotate(ctx context.Context) (Summary, error) {
@@ -28,12 +25,17 @@ func (s Site) Rotate(ctx context.Context) (Summary, error) {
 			giveToOwner(s.Config.Home, folder)
 		}
 		s.removePartials()
-		summary, err := s.createFile(ctx, filepath.Join(folder, s.Config.Now().UTC().Format(nameLayout)))
-		if err == nil {
-			giveToOwner(folder, summary.File)
-			removeErr = s.removeOld(&summary)
+		name, err := s.claimName()
+		if err != nil {
+			return Summary{}, err
 		}
-		return summary, err
+		summary, err := s.createFile(ctx, filepath.Join(folder, name))
+		if err != nil {
+			return summary, errors.Join(err, s.releaseName(name))
+		}
+		giveToOwner(folder, summary.File)
+		removeErr = s.removeOld(&summary)
+		return summary, nil
 	})
 	return summary, errors.Join(err, removeErr)
 }
@@ -51,20 +53,10 @@ type ownArchive struct {
 	Manifest
 }
 
-// named returns the files in the backup folder that have the job's names with a suffix, oldest first.
-func (s Site) named(suffix string) (paths []string) {
-	entries, _ := os.ReadDir(s.Config.BackupFolder()) // writing to it reports what is wrong
-	for _, entry := range entries {
-		if _, err := time.Parse(nameLayout+suffix, entry.Name()); err == nil {
-			paths = append(paths, filepath.Join(s.Config.BackupFolder(), entry.Name()))
-		}
-	}
-	return paths
-}
-
-// ownArchives leaves out those of another home folder, and any that cannot be read.
+// ownArchives leaves out any that cannot be read, and those of the home folder that this one is a copy of.
 func (s Site) ownArchives() (archives []ownArchive) {
-	for _, path := range s.named("") {
+	for _, name := range s.claimedNames() {
+		path := filepath.Join(s.Config.BackupFolder(), name)
 		if manifest, err := readManifestOf(path); err == nil && manifest.Home == s.Config.Home {
 			archives = append(archives, ownArchive{path, manifest})
 		}
@@ -72,12 +64,10 @@ func (s Site) ownArchives() (archives []ownArchive) {
 	return archives
 }
 
-// removePartials deletes what killed runs have left. It spares a fresh file, which may be another home folder's.
+// removePartials deletes what killed runs have left.
 func (s Site) removePartials() {
-	for _, path := range s.named(partialSuffix) {
-		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > dueAfter {
-			_ = os.Remove(path) // the next run tries again
-		}
+	for _, name := range s.claimedNames() {
+		_ = os.Remove(filepath.Join(s.Config.BackupFolder(), name+partialSuffix)) // the next run tries again
 	}
 }
 
@@ -104,6 +94,9 @@ func (s Site) removeOld(newest *Summary) error {
 			return err
 		}
 		newest.Removed = append(newest.Removed, archive.path)
+		if err := s.releaseName(filepath.Base(archive.path)); err != nil {
+			return err
+		}
 	}
 	return nil
 }
