@@ -73,7 +73,6 @@ func TestACopyFromKAPPHidesNoDeathOfTheCatalogue(t *testing.T) {
 func TestABlockThatKAPPDroppedIsLiftedOnlyForItsPerson(t *testing.T) {
 	d := newDesk(t, indextest.SQLite(t))
 	indextest.Put(t, d.ix, book("1", 1900, "Hart, Jan|1850-1920", "Malý, Petr|1850-1920"))
-	const hart, maly = "hartjan18501920", "malypetr18501920"
 	want := func(when string, state index.State) {
 		t.Helper()
 		if got := indextest.Get(t, d.ix, "1").State; got != state {

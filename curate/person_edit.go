@@ -114,31 +114,30 @@ func (s *Service) carryOut(ctx context.Context, action index.Action, plans []*pe
 			}
 		}
 	}
-	// Blocking and lifting overrule more than the other edits may, so their titles go apart.
-	var blocked, unblocked, others []string
+	var blocked, others []string
 	for _, pid := range slices.Sorted(maps.Keys(byPID)) {
-		switch {
-		case slices.ContainsFunc(byPID[pid], (*personPlan).blocks):
-			blocked = append(blocked, pid)
-		case slices.ContainsFunc(byPID[pid], (*personPlan).unblocks):
-			unblocked = append(unblocked, pid)
-		default:
+		if slices.ContainsFunc(byPID[pid], (*personPlan).blocks) {
+			blocked = append(blocked, pid) // closing comes first
+		} else {
 			others = append(others, pid)
 		}
 	}
-	for _, all := range []updater.Revision{
-		{PIDs: blocked, Blocking: true}, {PIDs: unblocked, Unblocking: unblockedIDs(plans)}, {PIDs: others},
-	} {
-		for step := range slices.Chunk(all.PIDs, titlesPerStep) {
-			revision := all
-			revision.Action = action
-			revision.PIDs = step
-			if err := reviseTitles(ctx, u, revision, byPID, outcome); err != nil {
-				return err
-			}
+	revision := updater.Revision{Action: action, Blocking: blockedIDs(plans), Unblocking: unblockedIDs(plans)}
+	for revision.PIDs = range slices.Chunk(slices.Concat(blocked, others), titlesPerStep) {
+		if err := reviseTitles(ctx, u, revision, byPID, outcome); err != nil {
+			return err
 		}
 	}
 	return s.listUnreached(ctx, plans, byPID, outcome)
+}
+
+func blockedIDs(plans []*personPlan) (ids []string) {
+	for _, p := range plans {
+		if p.blocks() || p.joinsBlocks() {
+			ids = append(ids, p.AllIDs()...)
+		}
+	}
+	return index.Distinct(ids)
 }
 
 func unblockedIDs(plans []*personPlan) (ids []string) {

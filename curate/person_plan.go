@@ -146,6 +146,14 @@ func (p *personPlan) resolveMerge(other *people.Group) error {
 // merges reports whether the person's record is yet to be merged. Their titles may need it even if it is not.
 func (p *personPlan) merges() bool { return p.MergeInto != "" && p.target.ID != p.Record.ID }
 
+// joinsBlocks reports whether two people who are blocked apart are merged. Each block is new to the other's titles.
+func (p *personPlan) joinsBlocks() bool {
+	if !p.merges() || p.unblocks() || p.linkedTo != "" && p.linkedTo == p.other.AuthorityID {
+		return false
+	}
+	return p.Life.Block.By != "" && p.other.Life.Block.By != ""
+}
+
 // checkMerges refuses a chain, whose links would each be made from a record that another changes.
 func checkMerges(plans []*personPlan) {
 	into := map[string]string{}

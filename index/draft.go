@@ -68,7 +68,7 @@ func (d *Draft) Record(user string, source Source, reason string) {
 	if d.isNew {
 		inputs = nil // they replace nothing
 	}
-	if len(inputs)+len(verdict) == 0 && !d.decided {
+	if len(inputs)+len(verdict) == 0 && !d.decided && d.Decision == nil {
 		return
 	}
 

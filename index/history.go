@@ -37,8 +37,10 @@ type Decision struct {
 	FirmYear int
 	// Contradiction is the later one for which the rules sent the decision to review.
 	Contradiction int
-	// Blocked is the id of the person for whom the rules blocked the title.
-	Blocked string
+	// Blocked are the ids of the people for whom the rules blocked the title.
+	Blocked []string
+	// Despite are the ids of those for whom it was blocked when the curator decided. It overrides no other block.
+	Despite []string
 }
 
 // SetsState reports whether the entry gave the title its state, or confirmed it.

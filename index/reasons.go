@@ -14,6 +14,7 @@ var (
 	ReasonConfirmed      = i18n.Text("confirmed by a curator")
 	ReasonUnconfirmed    = i18n.Text("the confirmed death no longer covers everyone who counts")
 	ReasonHandedBack     = i18n.Text("handed back to the rules")
+	ReasonBlocksChanged  = i18n.Text("someone who counts was blocked or unblocked")
 	ReasonImported       = i18n.Text("replaced by an imported file")
 	ReasonLastAuthor     = i18n.Text("read from the last author's cells")
 	ReasonNoLastDeath    = i18n.Text("read from the last author's cells, which do not settle the last death")
@@ -33,7 +34,7 @@ var (
 var StandardReasons = []i18n.Message{
 	ReasonEdited, ReasonDecided, ReasonDecidedInSheet, ReasonConfirmed, ReasonUnconfirmed, ReasonHandedBack,
 	ReasonImported, ReasonLastAuthor, ReasonNoLastDeath, ReasonLinked, ReasonRecordChanged, ReasonReread,
-	ReasonTakenDown, ReasonPublished, ReasonFoundInLibrary,
+	ReasonTakenDown, ReasonPublished, ReasonFoundInLibrary, ReasonBlocksChanged,
 	ReasonRestored, ReasonClosedSinceBackup, ReasonNotInBackup,
 }
 

@@ -19,7 +19,7 @@ type batch struct {
 	// waiting holds those of the titles that have a part in TO_CONTROL.
 	waiting map[string]bool
 	// These are as in workflow.Situation.
-	blocking   bool
+	blocking   []string
 	unblocking []string
 }
 

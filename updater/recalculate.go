@@ -29,7 +29,7 @@ type Revision struct {
 	// Change may be nil. After a conflict it sees the title again, so it must be safe to repeat.
 	Change func(*index.Draft, *people.Batch) error
 	// These are as in workflow.Situation.
-	Blocking   bool
+	Blocking   []string
 	Unblocking []string
 	// People may be nil. It returns the ids of those whom Change will ask for, so that they are read at once.
 	People func(*index.Title) []string

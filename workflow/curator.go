@@ -45,7 +45,7 @@ func (r Rules) Decide(t *index.Draft, state index.State, reason string, people P
 	t.ForgetTakedowns()
 	t.Decision = &index.Decision{
 		State: state, User: t.Action().User, Reason: reason, Date: t.StateDate,
-		ReleaseYear: release.Year, FirmYear: release.lastKnown(),
+		ReleaseYear: release.Year, FirmYear: release.lastKnown(), Despite: blocksSeen(t.History),
 	}
 	t.Finish()
 	return nil
@@ -58,15 +58,18 @@ func IsDecided(state index.State) bool {
 
 // HandBack ends a curator's decision. The next Update gives the title its automatic state.
 func (r Rules) HandBack(t *index.Draft, people People) error {
-	past := r.standingOf(t.Recorded(), t.Inputs(), people)
-	_, block := people.find(past.Blocked)
+	past := r.standingOf(t.Recorded(), t.Inputs())
+	isBlocked := slices.ContainsFunc(past.Blocked, func(id string) bool {
+		_, block := people.find(id)
+		return block.By != ""
+	})
 	switch {
 	case t.Damage != "":
 		return index.ErrDamaged
 	case !IsDecided(t.CurrentState()):
 	case t.IsParent():
 		enter(t, index.ParentClosed, Reason{Ground: NoPartWaiting}.String())
-	case block.By != "" && IsAutomatic(past.State): // the rules have it, and block it
+	case isBlocked && IsAutomatic(past.State): // the rules have it, and block it
 	default:
 		t.State = index.Imported
 	}

@@ -22,12 +22,14 @@ type Decision struct {
 	isUnread bool
 	// isOutdated says that the stored release year or labels are wrong.
 	isOutdated bool
+	// changesBlocks says that a curator has blocked or unblocked someone whom the history must show, in any state.
+	changesBlocks bool
 }
 
 // Judge applies the rules to a title. It changes nothing: see Update. A damaged title stays as it is.
 func (r Rules) Judge(t *index.Title, s Situation) Decision {
 	in := t.Inputs()
-	return r.judge(in, new(r.standingOf(t, in, s.People)), s)
+	return r.judge(in, new(r.standingOf(t, in)), s)
 }
 
 // Screen is Judge without the history, to find among many titles the few that may change.
@@ -40,7 +42,11 @@ func (r Rules) judge(in *index.Inputs, past *standing, s Situation) Decision {
 	}
 	d.Release = r.Release(in, s.People)
 	if past != nil {
+		before := past.Decision
+		past.weighBlocks(in, &d.Release, s)
 		d.To, d.Ground = r.nextState(in, &d.Release, past, s)
+		d.changesBlocks = len(s.Blocking)+len(s.Unblocking) > 0 && (!slices.Equal(before.Despite, past.Despite) ||
+			past.isBlockedByRules && !slices.Equal(before.Blocked, past.Blocked))
 	} else if d.NeedsHistory = needsHistory(in, &d.Release, s.Year); !d.NeedsHistory {
 		stored := storedStanding(in)
 		d.To, d.Ground = r.nextState(in, &d.Release, &stored, s)
@@ -74,7 +80,7 @@ func (r Rules) StateIn(year int, in *index.Inputs, d Decision, s Situation) inde
 func (d Decision) IsTransition() bool { return d.From != d.To }
 
 // Changes reports whether Apply would change the title.
-func (d Decision) Changes() bool { return d.IsTransition() || d.isOutdated }
+func (d Decision) Changes() bool { return d.IsTransition() || d.isOutdated || d.changesBlocks }
 
 // MayChange reports whether a title that Screen saw is worth judging.
 func (d Decision) MayChange() bool { return d.Changes() || d.NeedsHistory }
@@ -102,16 +108,17 @@ func (d Decision) IsEarly(t *index.Title, year int) bool {
 
 // IsBlockInDoubt reports whether the title stays blocked for a person whose record does not say so.
 func (d Decision) IsBlockInDoubt() (personID string, is bool) {
-	if d.Ground != Blocked || d.Release.Block.By != "" {
+	if d.Ground != Blocked || d.past == nil || !d.past.overridesBlock {
 		return "", false
 	}
-	return cmp.Or(d.past.renamedTo, d.past.Blocked), true
+	id := d.past.Blocked[0]
+	return cmp.Or(d.past.renamed[id], id), true
 }
 
 // JudgeDraft judges a draft with the changes that it holds so far. See Decision.Apply.
 func (r Rules) JudgeDraft(t *index.Draft, s Situation) Decision {
 	in := t.Inputs()
-	return r.judge(in, new(r.standingOf(t.Recorded(), in, s.People)), s)
+	return r.judge(in, new(r.standingOf(t.Recorded(), in)), s)
 }
 
 // Update judges a draft and writes the outcome into it.
@@ -129,6 +136,9 @@ func (d Decision) Apply(t *index.Draft) {
 	t.ReleaseYear = d.Release.Year
 	t.Labels = d.labels(t.Labels)
 	if !d.IsTransition() {
+		if d.changesBlocks {
+			d.recordBlocks(t)
+		}
 		return
 	}
 	action := t.Action()
@@ -148,14 +158,25 @@ func (d Decision) Apply(t *index.Draft) {
 	}
 }
 
+// recordBlocks repeats the decision that stands or is set aside, with the blocks as they now are.
+func (d Decision) recordBlocks(t *index.Draft) {
+	t.Finish()
+	decision := d.past.Decision
+	if d.Ground != Blocked {
+		decision.Blocked = nil
+	}
+	t.Decision = &decision
+	t.Record(t.Action().User, index.SourceBlock, cmp.Or(t.Reason, index.ReasonBlocksChanged.String()))
+}
+
 // recordedDecision returns the decision that the transition sets aside or restores, if any.
 func (d Decision) recordedDecision() *index.Decision {
 	decision := d.past.Decision
-	decision.Blocked = ""
+	decision.Blocked = nil
 	decision.Contradiction = 0
 	switch {
 	case d.Ground == Blocked:
-		decision.Blocked = d.Release.Block.PersonID
+		decision.Blocked = d.past.Blocked
 	case d.Ground == Contradicted:
 		decision.Contradiction = d.Release.lastKnown()
 	case IsAutomatic(d.To) || d.Ground == PartWaiting || d.Ground == NoPartWaiting:

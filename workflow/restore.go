@@ -27,11 +27,11 @@ func (r Rules) Restore(t *index.Draft, earlier *index.Title, undone []index.Hist
 	in := earlier.Inputs()
 	in.ReleaseYear = r.Release(in, people).Year
 	earlier.ReleaseYear = in.ReleaseYear
-	then := r.standingOf(earlier, in, people)
-	now := r.standingOf(t.Recorded(), t.Recorded().Inputs(), people)
+	then := r.standingOf(earlier, in)
+	now := r.standingOf(t.Recorded(), t.Recorded().Inputs())
 	isSame := then.State == now.State || IsAutomatic(then.State) && IsAutomatic(now.State)
-	isBlockedAgain := then.overridesBlock && now.isBlockedByRules // the person's block stays, and would keep it so
-	if isSame && !isBlockedAgain && !slices.ContainsFunc(undone, isDecision) {
+	overrodeMore := len(index.MissingFrom(now.Despite, then.Despite)) > 0 // a block that stays would else close it
+	if isSame && !overrodeMore && !slices.ContainsFunc(undone, isDecision) {
 		return
 	}
 	if earlier.CurrentState() == index.Imported {
@@ -49,5 +49,5 @@ func (r Rules) Restore(t *index.Draft, earlier *index.Title, undone []index.Hist
 // isDecision tells a curator's entry from one in which the rules set a decision aside or restored it.
 func isDecision(entry index.HistoryEntry) bool {
 	_, isRules := ParseReason(cmp.Or(entry.StateReason, entry.Reason))
-	return entry.Decision != nil && !isRules
+	return entry.Decision != nil && !isRules && entry.Source != index.SourceBlock
 }

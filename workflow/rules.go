@@ -42,8 +42,8 @@ type Situation struct {
 	People People
 	// PartWaiting says, of a parent, that one of its parts is TO_CONTROL.
 	PartWaiting bool
-	// Blocking says that a curator is blocking a person, which overrules even a decision made in spite of a block.
-	Blocking bool
+	// Blocking are the ids of those whom a curator is blocking, which overrules a decision made in spite of them.
+	Blocking []string
 	// Unblocking are the ids of those whose block a curator is lifting, so that it is not missing by accident.
 	Unblocking []string
 }

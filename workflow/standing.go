@@ -11,10 +11,10 @@ import (
 type standing struct {
 	index.Decision
 	isBlockedByRules bool
-	// overridesBlock says that a curator decided the title after the rules had blocked it.
+	// overridesBlock says that the decision was made in spite of every block that the title's people have.
 	overridesBlock bool
-	// renamedTo is the id that KAPP's pages have since given the blocked person on this title.
-	renamedTo string
+	// renamed has the ids that KAPP's pages have since given blocked people on this title.
+	renamed map[string]string
 }
 
 // storedStanding takes the stored state at its face, for want of the history.
@@ -41,14 +41,13 @@ func needsHistory(t *index.Inputs, release *Release, year int) bool {
 }
 
 // standingOf reads the history. The title may have changed since its last entry, and is then in.
-func (r Rules) standingOf(t *index.Title, in *index.Inputs, people People) standing {
+func (r Rules) standingOf(t *index.Title, in *index.Inputs) standing {
 	past := storedStanding(in)
 	if IsAutomatic(past.State) {
 		return past
 	}
 	past.User = t.StateUser
 	past.Reason = t.StateReason
-	past.overridesBlock = overridesBlock(t.History, people)
 
 	last := lastSettingState(t.History)
 	if last >= 0 && t.History[last].State != past.State { // another program set the state, and left no entry
@@ -61,9 +60,9 @@ func (r Rules) standingOf(t *index.Title, in *index.Inputs, people People) stand
 	switch {
 	case recorded != nil:
 		past.Decision = *recorded
-		past.isBlockedByRules = recorded.Blocked != ""
-		past.overridesBlock = past.overridesBlock && !past.isBlockedByRules
-		past.renamedTo = idFromKAPP(t, recorded.Blocked)
+		past.isBlockedByRules = len(recorded.Blocked) > 0
+		past.renamed = idsFromKAPP(t, recorded.Blocked)
+		return past
 	case isReviewedWhenDue(past.State):
 		past.ReleaseYear = r.storedYear(t)
 	case isReviewedOnEvidence(past.State):
@@ -73,6 +72,7 @@ func (r Rules) standingOf(t *index.Title, in *index.Inputs, people People) stand
 			past.Decision = earlier
 		}
 	}
+	past.Despite = blocksSeen(t.History)
 	return past
 }
 
@@ -94,50 +94,6 @@ func decisionBefore(history []index.HistoryEntry, review int) (index.Decision, b
 	entry := history[i]
 	decision := index.Decision{State: entry.State, User: entry.User, Reason: entry.Reason, Date: entry.Date}
 	return decision, isReviewedWhenDue(entry.State)
-}
-
-// overridesBlock reports whether the last block of the title still holds for its person, and was never lifted.
-func overridesBlock(history []index.HistoryEntry, people People) bool {
-	for _, entry := range slices.Backward(history) {
-		if entry.Source == index.SourceBlock && entry.SetsState() {
-			if entry.Decision == nil || entry.Decision.Blocked == "" {
-				return false
-			}
-			_, block := people.find(entry.Decision.Blocked)
-			return block.By != ""
-		}
-	}
-	return false
-}
-
-// idFromKAPP returns the id that a curator's entry gives someone in the place of theirs, unless Volno made it.
-func idFromKAPP(t *index.Title, id string) string {
-	i := slices.IndexFunc(t.Curated, func(c index.Contributor) bool { return c.OldID == id && c.ID != id })
-	if id == "" || i < 0 {
-		return ""
-	}
-	for _, entry := range t.History {
-		for _, change := range entry.Changes {
-			added, _ := change.To.(index.Contributor)
-			if change.Field == index.FieldCurated && change.From == nil && added.ID == t.Curated[i].ID {
-				return ""
-			}
-		}
-	}
-	return t.Curated[i].ID
-}
-
-// cannotTellBlock keeps a block that may not have been lifted: its person cannot be looked at, as while an index is
-// being restored, or KAPP has saved their record, which can lose its labels, or has given them another id.
-func (past *standing) cannotTellBlock(t *index.Inputs, s Situation) bool {
-	record, block := s.People.find(past.Blocked)
-	isInDoubt := record.ID == "" || record.IsEdited || block.By != ""
-	ids := index.Distinct([]string{past.Blocked, past.renamedTo})
-	isAmong := func(others ...string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(others, id) })
-	}
-	isTheirs := func(c index.Credit) bool { return isAmong(c.PersonID, c.KnownAs, c.FormerID) && MayHoldRights(&c) }
-	return t.CreditsDamage != "" || isInDoubt && !isAmong(s.Unblocking...) && slices.ContainsFunc(t.Credits, isTheirs)
 }
 
 // wasEarly reports whether the curator decided before the title was due, by the release year they saw or by today's.

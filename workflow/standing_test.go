@@ -179,10 +179,10 @@ func TestACuratorDecidesATitleOfABlockedPerson(t *testing.T) {
 	s.update("blocked", index.ControlledBlocked)
 	s.decide(index.ControlledPublic)
 	s.update("the heirs agree to this one", index.ControlledPublic)
-	s.Blocking = true
+	s.Blocking = texts("a")
 	s.update("blocked once more", index.ControlledBlocked)
 
-	s.Blocking = false
+	s.Blocking = nil
 	s.decide(index.ControlledBlocked)
 	s.person.BlockedBy = ""
 	s.update("a block by hand outlasts the person's", index.ControlledBlocked)

@@ -66,9 +66,9 @@ func (r Rules) nextState(t *index.Inputs, release *Release, past *standing, s Si
 		return state, UnknownState
 	case t.IsParent():
 		return parentState(state, s.PartWaiting)
-	case past.isBlockedByRules && (release.Block.By != "" || past.cannotTellBlock(t, s)):
+	case past.isBlockedByRules && len(past.Blocked) > 0:
 		return state, Blocked
-	case release.Block.By != "" && state != index.ControlledBlocked && (s.Blocking || !past.overridesBlock):
+	case release.Block.By != "" && state != index.ControlledBlocked && !past.overridesBlock:
 		return index.ControlledBlocked, Blocked
 	}
 	next, ground := r.unblockedState(t, release, past, s)

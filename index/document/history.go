@@ -29,8 +29,21 @@ var decisionSchema = newSchema([]field[index.Decision]{
 	{"release_year", func(d *index.Decision) any { return &d.ReleaseYear }},
 	{"firm_year", func(d *index.Decision) any { return &d.FirmYear }},
 	{"contradiction", func(d *index.Decision) any { return &d.Contradiction }},
-	{"blocked", func(d *index.Decision) any { return &d.Blocked }},
+	{"blocked", func(d *index.Decision) any { return (*oneOrMore)(&d.Blocked) }},
+	{"despite", func(d *index.Decision) any { return (*oneOrMore)(&d.Despite) }},
 })
+
+// oneOrMore is a list that is spelt as a plain text if it has only one.
+type oneOrMore []string
+
+func (list *oneOrMore) decode(value []byte) error { return decodeValue(value, (*[]string)(list)) }
+
+func (list *oneOrMore) encode(out []byte) []byte {
+	if len(*list) == 1 {
+		return appendString(out, (*list)[0])
+	}
+	return encodeValue(out, (*[]string)(list))
+}
 
 // EncodeEntry returns an entry as Volno spells it.
 func EncodeEntry(entry *index.HistoryEntry) Members { return entrySchema.encode(entry) }

@@ -47,7 +47,7 @@ func FullTitle() *index.Title {
 			Date: at, State: index.ControlledPrivate, User: "curator", Reason: "a slip", StateReason: "second",
 			Decision: &index.Decision{
 				State: index.ControlledPublic, User: "u", Reason: "r", Date: at, ReleaseYear: 2009, FirmYear: 1938,
-				Contradiction: 1970, Blocked: "z",
+				Contradiction: 1970, Blocked: []string{"z"}, Despite: []string{"x", "y"},
 			},
 			Source: index.SourceConsole, Action: "20240506-070809-abcdef", Changes: []index.Change{
 				{Field: index.FieldDeathYear, From: 1838, To: 1938},

@@ -1,0 +1,122 @@
+package curate_test
+
+import (
+	"testing"
+
+	"volno/curate"
+	"volno/index"
+	"volno/index/indextest"
+	"volno/people/peopletest"
+)
+
+const (
+	hartName, hart = "Hart, Jan|1850-1920", "hartjan18501920"
+	malyName, maly = "Malý, Petr|1850-1920", "malypetr18501920"
+)
+
+func (o office) block(id string, blocked bool) {
+	o.Helper()
+	o.person(personEdit{ID: id, Blocked: &blocked})
+}
+
+func (o office) open(pid string) {
+	o.Helper()
+	o.do(ofTitle(curate.Edit{PID: pid, State: index.ControlledPublic, Reason: "the heirs agree"}))
+}
+
+// openInKAPP leaves an entry that says nothing of blocks.
+func (o office) openInKAPP(pid string) {
+	t := indextest.Get(o.T, o.Index, pid)
+	t.State = index.ControlledPublic
+	t.AssignedLicenses = []string{index.LicensePublic}
+	t.History = append(t.History, index.HistoryEntry{Date: action.Now(), State: t.State, User: "petr"})
+	indextest.Put(o.T, o.Index, t)
+	o.update()
+}
+
+// recatalogue gives a title other contributors, as a harvest does, and judges all.
+func (o office) recatalogue(pid string, names ...string) {
+	_, err := o.Index.ModifyTitles(o.Context(), action, []string{pid}, func(t *index.Draft) error {
+		t.SetCatalogued(peopletest.Contributors(names...))
+		return nil
+	})
+	o.must(err)
+	o.update()
+}
+
+func TestADecisionOverridesNoBlockThatArrivesLater(t *testing.T) {
+	const virtName, virt = "Virt, Z.|1850-1920", "virtz18501920"
+	const withCapek = "Čapek, Karel||jk01021023"
+	for name, arrive := range map[string]func(office){
+		"by a merge":          func(o office) { o.person(personEdit{ID: virt, MergeInto: capek}) },
+		"by a link":           func(o office) { o.person(personEdit{ID: virt, Link: capek}) },
+		"by a harvest":        func(o office) { o.recatalogue("1", hartName, virtName, withCapek) },
+		"in the first's name": func(o office) { o.person(personEdit{ID: hart, MergeInto: capek}) },
+	} {
+		for where, open := range map[string]func(office, string){"Volno": office.open, "KAPP": office.openInKAPP} {
+			t.Run(name+" after "+where, func(t *testing.T) {
+				all := func() titles { return titles{book("1", 1900, hartName, virtName), book("2", 1900, withCapek)} }
+				onEachOffice(t, all, func(o office) {
+					o.block(hart, true)
+					o.block(capek, true)
+					open(o, "1")
+					o.want("opened 2010, blocked")
+					arrive(o)
+					o.want("blocked, blocked")
+					open(o, "1")
+					o.want("opened 2010, blocked")
+				})
+			})
+		}
+	}
+}
+
+func TestADecisionOverridesTheBlocksThatItsCuratorSaw(t *testing.T) {
+	all := func() titles { return titles{book("1", 1900, hartName, malyName), book("2", 1900, "Hart, J.|1850-1920")} }
+	onEachOffice(t, all, func(o office) {
+		o.block(hart, true)
+		o.open("1")
+		o.block(maly, true)
+		o.want("blocked, open 2010")
+		o.block(maly, false)
+		o.want("opened 2010, open 2010")
+
+		o.block(maly, true)
+		o.block(hart, true) // anew, while the title is closed for the other
+		o.block(maly, false)
+		o.want("blocked, open 2010")
+
+		o.block(maly, true)
+		o.open("1")
+		o.want("opened 2010, open 2010")
+		o.person(personEdit{ID: hart, MergeInto: "hartj18501920"})
+		o.want("opened 2010, blocked")
+
+		o.block(maly, false)
+		o.person(personEdit{ID: maly, MergeInto: hart})
+		o.want("opened 2010, blocked") // they are one person, whose block the curator saw
+	})
+}
+
+func TestABlockThatWasLiftedIsOverriddenNoLonger(t *testing.T) {
+	o := newOffice(t, indextest.SQLite(t), nil, book("1", 1900, hartName), book("2", 1900, malyName))
+	o.block(hart, true)
+	o.open("1")
+	o.block(hart, false)
+	o.block(maly, true)
+	o.want("opened 2010, blocked")
+	o.person(personEdit{ID: maly, MergeInto: hart})
+	o.want("blocked, blocked")
+}
+
+func TestBlocksAreLiftedInEitherOrder(t *testing.T) {
+	for _, order := range [][]string{{hart, maly}, {maly, hart}} {
+		o := newOffice(t, indextest.SQLite(t), nil, book("1", 1900, hartName, malyName))
+		o.person(personEdit{ID: hart, Death: new(1921), Blocked: yes})
+		o.block(maly, true)
+		o.block(order[0], false)
+		o.want("blocked")
+		o.block(order[1], false)
+		o.want("open 2010")
+	}
+}
