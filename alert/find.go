@@ -40,7 +40,11 @@ func (f Findings) confirmedBy(before Findings) Findings {
 	return f
 }
 
-const jobsSource = "jobs"
+const (
+	jobsSource = "jobs"
+	// modeSource counts as checked by any Find, so a mode that fails anew is told of like any problem that came back.
+	modeSource = "mode"
+)
 
 type check func(context.Context) ([]Alert, error)
 
@@ -64,6 +68,7 @@ func (f Finder) Find(ctx context.Context) (found Findings) {
 		return alerts
 	}
 
+	found.checked = []string{modeSource}
 	s := &search{Finder: f}
 	failedJobs := run(jobsSource, i18n.Text("the job store"), s.failedJobs) // first, since the cures depend on the jobs
 	found.Alerts = slices.Concat(

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"slices"
 	"time"
 
@@ -42,11 +43,26 @@ func (n Notifier) Standing(ctx context.Context) []Alert {
 }
 
 // Notify sends each alert that is new, or has stood for a day. What is not delivered stays due.
-func (n Notifier) Notify(ctx context.Context) (failures error) {
+func (n Notifier) Notify(ctx context.Context) error {
 	if !n.IsSetUp() {
 		return nil
 	}
-	found := n.Find(ctx)
+	return n.deliverAll(ctx, n.Find(ctx))
+}
+
+// NotifyOfExit says why a mode has ended, unless that was said lately, as when a service manager keeps restarting it.
+func (n Notifier) NotifyOfExit(ctx context.Context, mode string, cause error) error {
+	if !n.IsSetUp() {
+		return nil
+	}
+	homeErr := os.MkdirAll(n.Config.Home, 0o700) // for the record; the mode may not have got that far
+	return errors.Join(homeErr, n.deliverAll(ctx, Findings{Alerts: []Alert{{
+		Kind: ModeFailed, Subject: mode, Text: i18n.Text("volno %s failed, and has exited", mode),
+		Detail: i18n.MessageOf(cause), source: modeSource,
+	}}}))
+}
+
+func (n Notifier) deliverAll(ctx context.Context, found Findings) (failures error) {
 	for _, c := range n.channels() {
 		failures = errors.Join(failures, n.deliver(ctx, c, found))
 	}

@@ -169,3 +169,34 @@ func TestTheMailPasswordReachesNoLog(t *testing.T) {
 		}
 	}
 }
+
+func TestAModeThatCannotStartTellsSomeoneOnce(t *testing.T) {
+	t.Parallel()
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
+	host, port, _ := net.SplitHostPort(taken.Addr().String())
+	inbox := alerttest.NewInbox(t, config.MailNoTLS)
+	hook := alerttest.NewHook(t)
+	home := volnotest.NewHome(t, "VOLNO_SCHEDULER_WEBHOOK="+hook.URL, "VOLNO_WORKER_CONCURRENCY=0",
+		"VOLNO_WORKFLOWUPDATE_HOST="+host, "VOLNO_WORKFLOWUPDATE_PORT="+port,
+		"VOLNO_SCHEDULER_LISTEN="+taken.Addr().String()).With(mailSettings(t, inbox)...)
+	for mode, cause := range map[string]string{
+		"all": "address already in use", "updater": "address already in use", "scheduler": "address already in use",
+		"harvester": "instances", "worker": "concurrency", "executor": "lacks settings",
+	} {
+		result := home.Run(mode)
+		home.Run(mode) // as a service manager does
+		mails := inbox.Take()
+		calls := hook.Take()
+		if result.ExitCode != 1 || !strings.Contains(result.Stderr, cause) || len(mails) != 1 || len(calls) != 1 {
+			t.Fatalf("%s: got %+v and %+v after %+v", mode, mails, calls, result)
+		}
+		if told := calls[0].Alert; told.Kind != alert.ModeFailed || told.Subject != mode ||
+			!strings.Contains(told.Detail, cause) || !strings.Contains(mails[0].Subject, "volno "+mode) {
+			t.Errorf("%s: got %+v and %+v", mode, mails[0], told)
+		}
+	}
+}

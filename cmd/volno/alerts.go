@@ -102,10 +102,20 @@ func (a *app) watchAlerts(ctx context.Context) error {
 }
 
 // notify ends each command that cron may run, also one that was stopped. It leaves the exit code to the work.
-func (a *app) notify(ctx context.Context) {
+func (a *app) notify(ctx context.Context) { a.tellOperator(ctx, a.notifier().Notify) }
+
+// notifyOfExit is for the error that ends the process. Nobody reads the output of a mode that should keep running.
+func (a *app) notifyOfExit(ctx context.Context, cause error) {
+	if a.daemon == "" || a.config == nil || ctx.Err() != nil {
+		return
+	}
+	a.tellOperator(ctx, func(ctx context.Context) error { return a.notifier().NotifyOfExit(ctx, a.daemon, cause) })
+}
+
+func (a *app) tellOperator(ctx context.Context, send func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), notifyTimeout)
 	defer cancel()
-	if err := a.notifier().Notify(ctx); err != nil {
+	if err := send(ctx); err != nil {
 		a.log.Error("the operator could not be told", "error", err)
 	}
 }

@@ -39,6 +39,8 @@ type app struct {
 	publisher  lazy[*publish.Publisher]
 	jobs       lazy[jobStore]
 
+	// daemon names the command, if it is a mode that keeps running.
+	daemon string
 	// schedulesDailyRun says that the scheduler starts the daily run, and no timer does.
 	schedulesDailyRun bool
 

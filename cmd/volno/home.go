@@ -35,7 +35,10 @@ func (a *app) readConfig() (err error) {
 }
 
 // startMode is loadConfig for the modes that keep running or harvest. They may begin with nothing.
-func (a *app) startMode(*cobra.Command, []string) error {
+func (a *app) startMode(cmd *cobra.Command, _ []string) error {
+	if once, _ := cmd.Flags().GetBool("once"); !once {
+		a.daemon = cmd.Name()
+	}
 	if err := a.loadConfig(nil, nil); err != nil {
 		return err
 	}

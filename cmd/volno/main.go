@@ -25,6 +25,9 @@ func run() int {
 	cobra.EnableCommandSorting = false // the help lists commands in the order of their use
 	a := newApp(os.Stdout, os.Stderr)
 	err := newRootCommand(a).ExecuteContext(ctx)
+	if err != nil {
+		a.notifyOfExit(ctx, err)
+	}
 	if err = errors.Join(err, a.close()); err != nil {
 		for line := range strings.SplitSeq("volno: "+err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, sheet.Printable(line)) // it may quote a record
