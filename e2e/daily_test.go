@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"volno/database/databasetest"
 	"volno/e2e/volnotest"
 	"volno/internal/jsonio"
 	"volno/kramerius/standin"
@@ -170,4 +171,35 @@ func TestAllServesItsEndpointWhileItWaitsForPostgreSQL(t *testing.T) {
 		"VOLNO_SCHEDULER_DATABASE=postgres://volno@"+freedAddress(t)+"/volno").Start("all")
 	process.AwaitLog("waiting for the job store")
 	wantText(t, process.URL("workflowUpdate.port")+"/readyz", "ok")
+}
+
+func TestBesideAnotherSchedulerAllRunsItsOwnDailyRun(t *testing.T) {
+	t.Parallel()
+	_, instances := serveLibrary(t, libraryItems(3)...)
+	store := "VOLNO_SCHEDULER_DATABASE=" + databasetest.PostgresURL(t)
+	newHome := func(name string) *volnotest.Home {
+		return volnotest.NewHome(t, instances, store, "VOLNO_WORKER_NAME="+name, "VOLNO_SCHEDULER_PASSWORD=a long one")
+	}
+	other, viewer := startJobsScheduler(newHome("other"))
+	other.AwaitLog("worker ready")
+	first, _ := startAll(newHome("all"))
+	awaitIdle(t, viewer, "harvest", 1)
+	viewer.MustRun("jobs", "run", "harvest")
+	viewer.MustRun("jobs", "run", "backup")
+	for job, runs := range map[string]int{"harvest": 2, "update": 2, "backup": 2} {
+		history := jobsHistory(t, viewer, job)
+		isWrong := func(e scheduler.Execution) bool { return e.Worker != "all" || e.Status != scheduler.Succeeded }
+		if len(history) != runs || slices.ContainsFunc(history, isWrong) {
+			t.Fatalf("%s: got %+v", job, history)
+		}
+	}
+
+	second, _ := startAll(newHome("second"))
+	if first.Stop(); jobNamed(t, viewer, "harvest").NextRunAt == nil {
+		t.Error("one `all` took the schedule away from the other")
+	}
+	if second.Stop(); jobNamed(t, viewer, "harvest").NextRunAt != nil {
+		t.Error("the last `all` left its schedule behind")
+	}
+	viewer.MustRun("jobs", "run", "update")
 }

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"context"
 	"database/sql"
+	"slices"
 )
 
 // AddBuiltinJobs gives each built-in a job without a schedule, once in the life of the store.
@@ -79,6 +80,15 @@ func (s *Service) IsDisabled(ctx context.Context, builtin string) (bool, error) 
 	found, err := queryAll(ctx, s.db.Read, scanValue[int64],
 		"SELECT id FROM jobs WHERE home_of = $1 AND NOT enabled AND deleted_at IS NULL", builtin)
 	return len(found) > 0, err
+}
+
+// builtinsLabel marks the sessions of a Role with ReservesBuiltins. No user's label can look like it.
+const builtinsLabel = builtinPrefix + "*"
+
+// AreBuiltinsReserved reports whether a scheduler with Role.ReservesBuiltins is online.
+func (s *Service) AreBuiltinsReserved(ctx context.Context) (bool, error) {
+	online, err := s.readSessions(ctx, s.db.Read, s.sessionIsAlive())
+	return slices.ContainsFunc(online, func(w Worker) bool { return slices.Contains(w.Labels, builtinsLabel) }), err
 }
 
 // builtinJob returns the job, possibly deleted, under which a built-in's outside runs are listed.

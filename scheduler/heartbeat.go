@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -30,6 +31,9 @@ func (w *worker) currentRole() Role {
 	role := w.role
 	if w.firer != nil {
 		role.firingSince = w.firer.since.Load()
+	}
+	if role.ReservesBuiltins {
+		role.Labels = append(slices.Clip(role.Labels), builtinsLabel)
 	}
 	return role
 }

@@ -113,7 +113,7 @@ func TestAFailureIsCountedAndReachesTheWebhookDespiteAnOutage(t *testing.T) {
 		n.await(n.trigger(n.add(JobInput{Command: "true"})), Succeeded, "")
 		id := n.trigger(n.add(JobInput{Command: "exit 4", MaxRetries: 1}))
 		if event := <-events; event.Execution.ID != id || len(event.Execution.Attempts) != 2 ||
-			!strings.Contains(event.Text, "exit code 4") {
+			!strings.Contains(event.Text, "exit code 4") || event.Execution.Command != Hidden {
 			t.Errorf("got %+v", event)
 		}
 		must0(testutil.CollectAndCompare(n.Collector(), strings.NewReader(`
@@ -226,5 +226,52 @@ func TestARunningSchedulerAppliesRetention(t *testing.T) {
 		must(n.Cancel(n.ctx, n.trigger(job)))
 		n.startScheduler()
 		n.eventually("the history is empty", func() bool { return len(n.history(job)) == 0 })
+	})
+}
+
+// A command under cron may lack the settings that the scheduler was started with.
+func TestARecordedRunAppliesRetentionOnlyWhileNoSchedulerRuns(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		job := n.add(JobInput{Command: "true"})
+		must(n.Cancel(n.ctx, n.trigger(job)))
+		stop := n.startScheduler()
+		n.await(n.trigger(n.add(JobInput{Command: "true"})), Succeeded, "")
+		cron := n.another()
+		cron.options.Retention = time.Nanosecond
+		must(cron.Record(n.ctx, "count", "cron", n.log, countBooks))
+		if len(n.history(job)) != 1 {
+			t.Fatal("it deleted what the scheduler keeps for ever")
+		}
+		stop()
+		must(cron.Record(n.ctx, "count", "cron", n.log, countBooks))
+		if len(n.history(job)) != 0 {
+			t.Error("with no scheduler, nothing was deleted")
+		}
+	})
+}
+
+func TestReservedBuiltinsWaitForTheirSchedulerWhileItIsOnline(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		n.options.Builtins = map[string]Builtin{"count": countBooks}
+		job := n.add(JobInput{Target: Target{Builtin: "count"}})
+		n.startScheduler()
+		stop := n.start(Role{Name: "all", Scheduler: true, ReservesBuiltins: true,
+			OnOnline: func(context.Context) error {
+				first := n.trigger(job)
+				n.eventually("the other scheduler has had it", func() bool {
+					e := n.get(first)
+					return e.Status != Queued ||
+						strings.Contains(string(must(n.queue.JobGet(n.ctx, e.dispatchID)).Metadata), "snoozes")
+				})
+				return nil
+			}})
+		n.eventually("it is triggered", func() bool { return len(n.history(job)) > 0 })
+		if e := n.await(n.history(job)[0].ID, Succeeded, ""); e.Worker != "all" || len(e.Attempts) != 1 {
+			t.Errorf("got %+v", e)
+		}
+		stop()
+		if e := n.await(n.trigger(job), Succeeded, ""); e.Worker != "scheduler" {
+			t.Errorf("with nobody to reserve it: got %+v", e)
+		}
 	})
 }

@@ -51,11 +51,7 @@ func (s *Service) Record(
 }
 
 func (s *Service) beginRecord(ctx context.Context, builtin, session string, role Role) (e *Execution, err error) {
-	// With no scheduler running, nobody else tidies up.
-	if err := s.recoverAttempts(ctx); err != nil {
-		return nil, err
-	}
-	if err := s.Prune(ctx); err != nil {
+	if err := s.maintainWithoutScheduler(ctx); err != nil {
 		return nil, err
 	}
 	if err := s.storeHeartbeat(ctx, session, role, false, false); err != nil {
@@ -80,4 +76,16 @@ func (s *Service) beginRecord(ctx context.Context, builtin, session string, role
 		return err
 	})
 	return e, err
+}
+
+// maintainWithoutScheduler leaves recovery and retention to a scheduler if there is one,
+// since this process may lack its settings.
+func (s *Service) maintainWithoutScheduler(ctx context.Context) error {
+	if online, err := s.isSchedulerOnline(ctx); online || err != nil {
+		return err
+	}
+	if err := s.recoverAttempts(ctx); err != nil {
+		return err
+	}
+	return s.Prune(ctx)
 }

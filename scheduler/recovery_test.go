@@ -205,3 +205,49 @@ func TestALongRetryFallsDueWithNoScheduler(t *testing.T) {
 		n.await(n.trigger(n.add(JobInput{Command: "[ $JOB_ATTEMPT = 2 ]", MaxRetries: 1})), Succeeded, "")
 	})
 }
+
+// River's notice of a cancel is lost while its listener reconnects, and once it takes the dispatch for finished.
+func TestACancelThatRiverDoesNotDeliverStopsTheCommand(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		n.startScheduler()
+		id := n.trigger(n.add(JobInput{Command: "echo on; sleep 600"}))
+		n.awaitLog(id, "on")
+		n.sql("DELETE FROM river_job WHERE kind = 'ticket'")
+		must(n.Cancel(n.ctx, id))
+		if e := n.await(id, Cancelled, ""); e.Attempts[0].ErrorMessage != "cancelled" {
+			t.Errorf("got %+v", e.Attempts)
+		}
+	})
+}
+
+// causeReporter is a remote runner that says why its first run was stopped.
+type causeReporter struct {
+	watcher
+	cause chan error
+}
+
+func (r causeReporter) Run(ctx context.Context, run *Run) Outcome {
+	outcome := r.watcher.Run(ctx, run)
+	if !run.Resumed {
+		r.cause <- outcome.Err
+	}
+	return outcome
+}
+
+// A machine that was suspended still believes in its lease. If it took River's word, it would kill the remote run.
+func TestARemoteAttemptThatWasTakenOverIsNotCancelledByItsFirstScheduler(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		remote := causeReporter{watcher{make(chan *Run, 9)}, make(chan error, 1)}
+		n.SetRemote(remote)
+		n.startScheduler()
+		id := n.trigger(n.add(JobInput{Target: Target{App: "scans", Handler: "ocr"}}))
+		<-remote.started
+		held := n.get(id)
+		must0(n.write(n.ctx, func(b *txBatch) error { // as another scheduler's recovery does
+			return errors.Join(b.closeAttempt(held, Outcome{Err: ErrLost}), b.cancelDispatch(held.dispatchID))
+		}))
+		if cause := <-remote.cause; !Detached(cause) {
+			t.Errorf("it was stopped as %q", cause)
+		}
+	})
+}

@@ -59,3 +59,9 @@ func (s *Service) storeHeartbeat(ctx context.Context, id string, role Role, list
 		id, role.Name, encode(role.Labels), role.Slots, role.firingSince, listed, stopped, os.Getpid())
 	return err
 }
+
+func (s *Service) isSchedulerOnline(ctx context.Context) (bool, error) {
+	schedulers, err := queryAll(ctx, s.db.Read, scanValue[string],
+		"SELECT id FROM sessions WHERE firing_since > 0 AND "+s.sessionIsAlive(), s.options.Timing.Lost.Milliseconds())
+	return len(schedulers) > 0, err
+}

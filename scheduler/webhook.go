@@ -64,6 +64,7 @@ func (s *Service) announce(ctx context.Context, notice failureNotice, queued tim
 	} else if err != nil {
 		return err
 	}
+	e.HideSecrets() // the webhook is usually a chat service's
 	text := fmt.Sprintf("Job %q failed (execution %d): %s", e.JobName, e.ID, e.ErrorMessage)
 	return s.hook.Post(ctx, FailureEvent{"execution.failed", webhook.ChatText(text), e})
 }
@@ -74,9 +75,7 @@ func (s *Service) AnnounceFailures(ctx context.Context) error {
 	if s.hook == nil {
 		return nil
 	}
-	schedulers, err := queryAll(ctx, s.db.Read, scanValue[string],
-		"SELECT id FROM sessions WHERE firing_since > 0 AND "+s.sessionIsAlive(), s.options.Timing.Lost.Milliseconds())
-	if err != nil || len(schedulers) > 0 {
+	if online, err := s.isSchedulerOnline(ctx); online || err != nil {
 		return err
 	}
 	waiting, err := s.queue.JobList(ctx, river.NewJobListParams().Queues(queueWebhook).First(MaxPage).

@@ -1,7 +1,9 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"time"
 
@@ -35,6 +37,11 @@ func (w *worker) aroundWork(ctx context.Context, job *rivertype.JobRow, work fun
 		return nil
 	}
 	defer w.dispatches.Delete(job.ID)
+	if job.Queue == queueBuiltin && !w.role.ReservesBuiltins {
+		if reserved, err := w.AreBuiltinsReserved(ctx); reserved || err != nil {
+			return river.JobSnooze(0)
+		}
+	}
 	if job.Queue != queueBuiltin && job.Queue != queueRemote {
 		// River counts slots for each queue, and a worker with labels has several.
 		select {
@@ -108,30 +115,56 @@ func (w *worker) Timeout(job *river.Job[dispatchArgs]) time.Duration {
 	return max(time.Nanosecond, timeout-job.AttemptedAt.Sub(job.Args.ResumedFrom))
 }
 
-// Work runs the claimed attempt until River stops it or the lease runs out.
+// Work runs the claimed attempt until River or the store says to stop it, or the lease runs out.
 func (w *worker) Work(riverCtx context.Context, job *river.Job[dispatchArgs]) error {
 	a := riverCtx.Value(attemptKey{}).(*attempt)
 	ctx, stop := context.WithCancelCause(a.lease.ctx)
 	defer stop(nil)
+	stopForRiver := func() { stop(a.riverStopCause(ctx, riverCtx)) }
 	if a.execution.Status == Cancelled { // while no scheduler watched its remote run
 		stop(ErrCancelled)
 	} else if riverCtx.Err() != nil {
-		stop(stopCause(riverCtx))
+		stopForRiver()
 	}
-	defer context.AfterFunc(riverCtx, func() { stop(stopCause(riverCtx)) })()
+	defer context.AfterFunc(riverCtx, stopForRiver)()
+	// River misses a cancel while it reconnects or drains, and looks for those only once a minute.
+	defer repeat(w.options.Timing.Heartbeat, func(ctx context.Context) {
+		if cause := a.storedStopCause(ctx); cause != nil {
+			stop(cause)
+		}
+	})()
 	a.run(ctx, w.runner(a), !job.Args.ResumedFrom.IsZero())
 	return nil
 }
 
-// stopCause says why River ended a job's context.
-func stopCause(riverCtx context.Context) error {
+// riverStopCause says why River ended a job's context.
+func (a *attempt) riverStopCause(ctx, riverCtx context.Context) error {
 	switch cause := context.Cause(riverCtx); {
 	case errors.Is(cause, river.ErrJobCancelledRemotely):
-		return ErrCancelled
+		// The dispatch of an attempt that was taken over is cancelled too, and its remote run must go on.
+		// In doubt it is handed on, and whoever resumes a cancelled one kills it.
+		ctx, cancel := context.WithTimeout(ctx, a.options.Timing.Lease/3)
+		defer cancel()
+		return cmp.Or(a.storedStopCause(ctx), ErrLost)
 	case errors.Is(cause, context.DeadlineExceeded):
 		return ErrTimedOut
 	}
 	return ErrShutdown
+}
+
+// storedStopCause is nil if the attempt may go on, or the store cannot say.
+func (a *attempt) storedStopCause(ctx context.Context) error {
+	e := a.execution
+	var status Status
+	err := a.db.Read.QueryRowContext(ctx, "SELECT status FROM executions WHERE "+stillHeld,
+		e.ID, e.dispatchID, e.session).Scan(&status)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return ErrLost
+	case status == Cancelled:
+		return ErrCancelled
+	}
+	return nil
 }
 
 func (w *worker) runner(a *attempt) Runner {

@@ -36,6 +36,10 @@ type Role struct {
 	// Scheduler also fires schedules, runs built-in and remote jobs, looks for
 	// lost workers, calls the webhook and applies retention.
 	Scheduler bool
+	// ReservesBuiltins keeps the schedulers that lack it from running built-in jobs while this one is online.
+	ReservesBuiltins bool
+	// OnOnline, if set, is called once other processes can see this one, before it fires or runs anything.
+	OnOnline func(context.Context) error
 	// Drain is how long running attempts get to finish when the process stops.
 	Drain time.Duration
 
@@ -78,6 +82,11 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	idle := true
 	defer func() { w.endSession(idle) }()
 	defer repeat(s.options.Timing.Heartbeat, func(ctx context.Context) { _ = w.heartbeat(ctx) })()
+	if role.OnOnline != nil {
+		if err := role.OnOnline(ctx); err != nil {
+			return err
+		}
+	}
 	if retryWrite(ctx, func() error { return s.logFailure(ctx, "start the queue", client.Start(ctx)) }) != nil {
 		return nil
 	}
@@ -129,7 +138,11 @@ func (w *worker) queueConfig() *river.Config {
 		}
 	}
 	if w.role.Scheduler {
-		config.Queues[queueBuiltin] = river.QueueConfig{MaxWorkers: builtinSlots, FetchPollInterval: time.Second}
+		builtins := river.QueueConfig{MaxWorkers: builtinSlots}
+		if !w.role.ReservesBuiltins { // one that does looks more often, and so finds what the others put back
+			builtins.FetchPollInterval = time.Second
+		}
+		config.Queues[queueBuiltin] = builtins
 		config.Queues[queueWebhook] = river.QueueConfig{MaxWorkers: webhookSlots, FetchPollInterval: time.Second}
 		if w.remote != nil {
 			config.Queues[queueRemote] = river.QueueConfig{MaxWorkers: remoteSlots}

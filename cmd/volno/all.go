@@ -37,27 +37,9 @@ func (a *app) runAll(ctx context.Context) error {
 	}
 	services := slices.Concat(harvesting, updating)
 	if a.schedulesDailyRun {
-		services = append(services, a.serveDailyScheduler)
+		services = append(services, a.serveScheduler)
 	} else {
 		a.log.Info("the console is off; to turn it on, set scheduler.listen to " + config.DefaultSchedulerAddress)
 	}
 	return a.runDaemon(ctx, services...)
-}
-
-// serveDailyScheduler is a service, so that the endpoint answers while this waits for PostgreSQL.
-func (a *app) serveDailyScheduler(ctx context.Context) error {
-	services, err := a.schedulerServices(ctx)
-	if err != nil {
-		return unlessStopped(ctx, err)
-	}
-	unschedule, err := a.scheduleDailyRun(ctx)
-	if err != nil {
-		return unlessStopped(ctx, err)
-	}
-	defer func() {
-		if err := unschedule(); err != nil {
-			a.log.Warn("the daily run's schedule stays on its job", "error", err)
-		}
-	}()
-	return runServices(ctx, services...)
 }

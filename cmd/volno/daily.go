@@ -9,6 +9,7 @@ import (
 	"volno/authority"
 	"volno/pipeline"
 	"volno/schedule"
+	"volno/scheduler"
 )
 
 // jobStoreTimeout bounds the questions to the job store that nothing should wait long for.
@@ -107,29 +108,43 @@ func (a *app) dailyWork(ctx context.Context, log *slog.Logger) (summary any, err
 	return summary, err
 }
 
-// scheduleDailyRun gives dailyJob the schedule of harvest.interval, and starts it now. The result takes the
-// schedule away again, so that a `volno scheduler` on this store does not go on harvesting.
-func (a *app) scheduleDailyRun(ctx context.Context) (unschedule func() error, err error) {
-	store, err := a.openJobs(ctx)
+// runDailyScheduler is the scheduler of `all`. Only it has the whole daily run, and the home folder that goes with
+// it, so it keeps the built-in jobs from any other scheduler of its store.
+func (a *app) runDailyScheduler(ctx context.Context, jobs *scheduler.Service, role scheduler.Role) error {
+	role.ReservesBuiltins = true
+	role.OnOnline = func(ctx context.Context) error { return a.scheduleDailyRun(ctx, jobs) }
+	failure := unlessStopped(ctx, jobs.Run(ctx, role))
+
+	// A `volno scheduler` on this store must not go on harvesting, but another `all` must.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), jobStoreTimeout)
+	defer cancel()
+	isNeeded, err := jobs.AreBuiltinsReserved(ctx)
+	if err == nil && !isNeeded {
+		err = unscheduleDailyRun(ctx, jobs)
+	}
 	if err != nil {
-		return nil, err
+		a.log.Warn("the daily run's schedule stays on its job", "error", err)
 	}
-	unschedule = func() error {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), jobStoreTimeout)
-		defer cancel()
-		_, harvestErr := store.service.SetDefaultSchedule(ctx, harvestJob, "")
-		_, updateErr := store.service.SetDefaultSchedule(ctx, updateJob, "")
-		return errors.Join(harvestErr, updateErr)
+	return failure
+}
+
+// scheduleDailyRun gives dailyJob the schedule of harvest.interval, and starts it now.
+func (a *app) scheduleDailyRun(ctx context.Context, jobs *scheduler.Service) error {
+	if err := unscheduleDailyRun(ctx, jobs); err != nil { // what a killed process left, perhaps on the other job
+		return err
 	}
-	if err := unschedule(); err != nil { // what a killed process left, perhaps on the other job
-		return nil, err
-	}
-	job, err := store.service.SetDefaultSchedule(ctx, a.dailyJob(), schedule.Every(a.config.Harvest.Interval))
+	job, err := jobs.SetDefaultSchedule(ctx, a.dailyJob(), schedule.Every(a.config.Harvest.Interval))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if !job.Enabled {
 		a.log.Warn("there is no daily run until this job is enabled", "job", job.Name)
 	}
-	return unschedule, store.service.FireNow(ctx, job.ID)
+	return jobs.FireNow(ctx, job.ID)
+}
+
+func unscheduleDailyRun(ctx context.Context, jobs *scheduler.Service) error {
+	_, harvestErr := jobs.SetDefaultSchedule(ctx, harvestJob, "")
+	_, updateErr := jobs.SetDefaultSchedule(ctx, updateJob, "")
+	return errors.Join(harvestErr, updateErr)
 }

@@ -24,14 +24,15 @@ func newSchedulerCommand(a *app) *cobra.Command {
 }
 
 // runScheduler serves at scheduler.listen until ctx ends.
-func (a *app) runScheduler(ctx context.Context) error {
-	return a.runDaemon(ctx, func(ctx context.Context) error { // so that a missing PostgreSQL is told too
-		services, err := a.schedulerServices(ctx)
-		if err != nil {
-			return unlessStopped(ctx, err)
-		}
-		return runServices(ctx, services...)
-	})
+func (a *app) runScheduler(ctx context.Context) error { return a.runDaemon(ctx, a.serveScheduler) }
+
+// serveScheduler is a service, so that the others work, and tell the operator, while it waits for PostgreSQL.
+func (a *app) serveScheduler(ctx context.Context) error {
+	services, err := a.schedulerServices(ctx)
+	if err != nil {
+		return unlessStopped(ctx, err)
+	}
+	return runServices(ctx, services...)
 }
 
 // schedulerParts are what the console and the XXL-JOB admin are built on.
@@ -67,6 +68,9 @@ func (a *app) schedulerServices(ctx context.Context) ([]service, error) {
 	role := a.workerRole()
 	role.Scheduler = true
 	worker := func(ctx context.Context) error { return parts.jobs.Run(ctx, role) }
+	if a.schedulesDailyRun {
+		worker = func(ctx context.Context) error { return a.runDailyScheduler(ctx, parts.jobs, role) }
+	}
 	return append(parts.background, server, worker, releaseMemoryWhenIdle), nil
 }
 
