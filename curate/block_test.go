@@ -72,7 +72,9 @@ func TestADecisionOverridesNoBlockThatArrivesLater(t *testing.T) {
 }
 
 func TestADecisionOverridesTheBlocksThatItsCuratorSaw(t *testing.T) {
-	all := func() titles { return titles{book("1", 1900, hartName, malyName), book("2", 1900, "Hart, J.|1850-1920")} }
+	all := func() titles {
+		return titles{book("1", 1900, hartName, malyName), book("2", 1900, "Hart, J.|1850-1920")}
+	}
 	onEachOffice(t, all, func(o office) {
 		o.block(hart, true)
 		o.open("1")

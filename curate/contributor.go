@@ -202,7 +202,7 @@ func link(t *index.Title, id string, person *index.Person, persons *people.Batch
 			entry.OldID = original.ID
 			entry.ID = person.ID
 			for _, c := range contributors { // the entry now replaces theirs too
-				if c.ID == person.ID && counts(&c) && !counts(entry) {
+				if c.ID == person.ID && people.MayHoldRights(&c) && !people.MayHoldRights(entry) {
 					entry.Roles = c.Roles
 					entry.Removed = false
 				}
@@ -219,10 +219,6 @@ func link(t *index.Title, id string, person *index.Person, persons *people.Batch
 		persons.Add(&record)
 	})
 	return person.ID
-}
-
-func counts(c *index.Contributor) bool {
-	return workflow.MayHoldRights(&index.Credit{Roles: c.Roles, Removed: c.Removed})
 }
 
 // dropYears takes from an entry the years of someone else.

@@ -11,7 +11,8 @@ import (
 )
 
 func TestAConfirmationGoesWithTheDeathThatItRestedOn(t *testing.T) {
-	files := authoritytest.Load(t, t.TempDir(), peopletest.Persons...)
+	longDead := authoritytest.Person{ID: "jk01090009", Name: "Starý, Petr", Dates: "1850-1920"}
+	files := authoritytest.Load(t, t.TempDir(), peopletest.Capek, peopletest.Nova, longDead)
 	ofContributor := func(edit curate.ContributorEdit) change {
 		return ofTitle(curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{edit}})
 	}
@@ -25,6 +26,8 @@ func TestAConfirmationGoesWithTheDeathThatItRestedOn(t *testing.T) {
 		"another link":        {ofPeople(personEdit{ID: id, Link: nova}), "waits 2061"},
 		"a link on the title": {ofContributor(curate.ContributorEdit{Who: id, AuthorityID: nova}), "waits 2051"},
 		"a translator":        {ofContributor(curate.ContributorEdit{Who: "Hart, Jan, 1900-"}), "waits 2071"},
+		"a mere namesake":     {ofContributor(curate.ContributorEdit{Who: "Petr Starý"}), "waits 2040"},
+		"a removal":           {ofContributor(curate.ContributorEdit{Who: id, Removed: yes}), "waits 2040"},
 		"a dead translator":   {ofContributor(curate.ContributorEdit{Who: "Hart, Jan, 1900-1950"}), "open 2021"},
 	} {
 		t.Run(name, func(t *testing.T) {

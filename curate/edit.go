@@ -130,7 +130,7 @@ func (s *Service) apply(t *index.Draft, edits []Edit, persons *people.Batch, kno
 	t.Reason = strings.Join(index.Distinct(reasons), "; ")
 	givesDeath := slices.ContainsFunc(edits, func(e Edit) bool { return e.DeathYear != nil })
 	if !givesDeath && !slices.EqualFunc(t.Curated, before.Curated, index.Contributor.Equal) {
-		withdrawConfirmation(t, s.updater.Rules, persons)
+		persons.Recheck(t, s.updater.Rules)
 	}
 	if err := s.decide(t, decision, !t.Equal(before), persons); err != nil {
 		return err

@@ -39,7 +39,7 @@ func (t titleEdit) applyAll(plans []*personPlan) (why i18n.Message, isLeftOut bo
 	}
 	t.Reason = strings.Join(index.Distinct(reasons), "; ")
 	if slices.ContainsFunc(plans, (*personPlan).mayLoseDeath) {
-		withdrawConfirmation(t.Draft, t.rules, t.persons)
+		t.persons.Recheck(t.Draft, t.rules)
 	}
 	confirms = confirms && t.State == index.ToControl
 	var block workflow.Block

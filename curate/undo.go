@@ -101,7 +101,7 @@ func (u *undoing) undoTitles(ctx context.Context, pids []string) error {
 			delete(leftOut, t.PID)
 			t.Reason = u.reason
 			why, isLeftOut := u.undoTitle(t, persons)
-			isWithdrawn := u.hasUndonePerson[t.PID] && withdrawConfirmation(t, u.Rules, persons)
+			isWithdrawn := u.hasUndonePerson[t.PID] && persons.Recheck(t, u.Rules)
 			if isLeftOut && !isWithdrawn {
 				leftOut[t.PID] = why
 			}

@@ -32,7 +32,7 @@ func (r *run) merge(t *title, stored *index.Draft, persons *people.Batch) error 
 	t.describe(stored)
 	t.noteHolders(stored)
 	if t.record() != nil {
-		persons.Link(stored.Title)
+		persons.Relink(stored, r.Rules)
 	}
 	now := r.Now()
 	if !stored.Exists() {

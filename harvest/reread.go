@@ -1,6 +1,7 @@
 package harvest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -202,8 +203,8 @@ func (r *rereading) write(ctx context.Context, records map[string]*mods.Record) 
 		}
 		before := t.Clone()
 		if record.Fill(t); !t.Equal(before) {
-			persons.Link(t.Title)
-			t.Reason = index.ReasonReread.String()
+			persons.Relink(t, r.Rules)
+			t.Reason = cmp.Or(t.Reason, index.ReasonReread.String())
 			t.LastModified = r.Now()
 		}
 		return nil

@@ -61,6 +61,13 @@ func ConfirmationReason(reason string) string {
 	return strings.Join(Distinct([]string{ReasonConfirmed.String(), reason}), ": ")
 }
 
+// WithdrawalReason is that of an entry which withdraws a confirmation, since the death of some people is not known.
+// The reason of the change that led to it may be empty.
+func WithdrawalReason(reason string, names []string) string {
+	why := strings.Join(Distinct([]string{ReasonUnconfirmed.String(), strings.Join(names, "; ")}), ": ")
+	return strings.Join(Distinct([]string{reason, why}), "; ")
+}
+
 // UndoReason is that of the entries which take back an action. The curator's own reason may be empty.
 func UndoReason(action, reason string) string {
 	return strings.Join(Distinct([]string{"undo " + action, reason}), ": ")

@@ -54,6 +54,11 @@ func needsLink(c *index.Credit, issued int, persons workflow.People) bool {
 	return isID
 }
 
+// MayHoldRights is workflow.MayHoldRights for a contributor.
+func MayHoldRights(c *index.Contributor) bool {
+	return workflow.MayHoldRights(&index.Credit{Roles: c.Roles, Removed: c.Removed})
+}
+
 // linksOf returns the links of those who count.
 func (b *Batch) linksOf(t *index.Title) (links map[string]index.Link) {
 	if t.IsParent() {
@@ -62,7 +67,7 @@ func (b *Batch) linksOf(t *index.Title) (links map[string]index.Link) {
 	contributors, _ := t.Contributors()
 	for i := range contributors {
 		c := &contributors[i]
-		if _, done := links[c.ID]; done || !workflow.MayHoldRights(&index.Credit{Roles: c.Roles, Removed: c.Removed}) {
+		if _, done := links[c.ID]; done || !MayHoldRights(c) {
 			continue
 		}
 		if link := b.linkOf(t, c); link.By != "" {

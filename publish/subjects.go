@@ -56,7 +56,7 @@ func (p *Publisher) subjectsOf(ctx context.Context, library string, titles []*in
 		}
 		if t.Verdict() == index.VerdictOpen {
 			draft := index.NewDraft(t, index.Action{Now: p.Now})
-			persons.Link(draft.Title)
+			persons.Relink(draft, p.Rules)
 			decision := p.Rules.JudgeDraft(draft, workflow.At(p.Now(), persons.Facts))
 			s.IsOverdue = decision.To.License() != index.LicensePublic
 		}

@@ -81,8 +81,10 @@ func ReasonWords(text string) i18n.Message {
 			return standard
 		}
 	}
-	if own, found := strings.CutPrefix(text, index.ReasonConfirmed.Format+": "); found {
-		return i18n.Text("%s: %s", index.ReasonConfirmed, own)
+	for _, standard := range []i18n.Message{index.ReasonConfirmed, index.ReasonUnconfirmed} {
+		if rest, found := strings.CutPrefix(text, standard.Format+": "); found {
+			return i18n.Text("%s: %s", standard, rest)
+		}
 	}
 	return i18n.Verbatim(text)
 }

@@ -143,7 +143,7 @@ func Explain(
 ) Explanation {
 	after := index.NewDraft(t, index.Action{Now: time.Now})
 	if persons != nil {
-		persons.Link(after.Title)
+		persons.Relink(after, rules)
 	}
 	linked := after.Inputs()
 	d := rules.Update(after, s)

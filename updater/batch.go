@@ -26,7 +26,7 @@ type batch struct {
 // judge links a title and judges it. It reads the clock, so that a run
 // that crosses midnight never writes by last year's rules.
 func (b *batch) judge(t *index.Draft) workflow.Decision {
-	b.people.Link(t.Title)
+	b.people.Relink(t, b.Rules)
 	situation := workflow.At(b.Now(), b.people.Facts)
 	situation.PartWaiting = b.waiting[t.PID]
 	situation.Blocking = b.blocking

@@ -1,0 +1,120 @@
+package harvest
+
+import (
+	"strings"
+	"testing"
+
+	"volno/authority"
+	"volno/authority/authoritytest"
+	"volno/curate"
+	"volno/index"
+	"volno/kramerius/standin"
+	"volno/people/peopletest"
+	"volno/updater"
+)
+
+func (r *rig) updater() *updater.Updater {
+	return &updater.Updater{Index: r.Index, Rules: r.Rules, Authority: r.Authority, Now: r.Now, Log: r.Log}
+}
+
+func (r *rig) update() {
+	r.t.Helper()
+	if _, err := r.updater().FullUpdate(r.t.Context(), updater.FullOptions{}); err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+// confirm opens the titles of someone who died in 1940.
+func (r *rig) confirm(id string) {
+	r.t.Helper()
+	service := curate.New(r.updater())
+	edit := curate.PersonEdit{ID: id, Death: new(1940), Confirm: true}
+	outcome, err := service.EditPeople(r.t.Context(), service.Begin(index.SourceCommand, "jana"), []curate.PersonEdit{edit})
+	if err != nil || outcome.Opened == 0 {
+		r.t.Fatalf("got %+v, %v", outcome, err)
+	}
+}
+
+// wantWithdrawnFor takes no name for a confirmation that stands.
+func (r *rig) wantWithdrawnFor(pid, name string) {
+	r.t.Helper()
+	title := r.title(pid)
+	if name == "" {
+		r.want(pid, "1940 NONCONTROLLED_PUBLIC", title.DeathYear, title.State)
+		return
+	}
+	var reasons []string
+	for _, entry := range title.History {
+		if change, found := entry.Change(index.FieldDeathYear); found && change.To == nil {
+			reasons = append(reasons, entry.Reason)
+		}
+	}
+	r.want(pid, "0 TO_CONTROL false [the confirmed death no longer covers everyone who counts: "+name+"]",
+		title.DeathYear, title.State, title.IsPublic(), reasons)
+}
+
+func TestAConfirmationCoversNobodyWhomAHarvestAdds(t *testing.T) {
+	const hart, printer = "Hartman, Jan|1870-", "Malý, Petr|||prt"
+	cases := map[string]struct{ now, withdrawnFor string }{
+		"added":              {hart + ";" + printer + ";Nová, Lada|||trl", "Nová, Lada"},
+		"a guessed death":    {hart + ";Čapek, Karel", "Čapek, Karel"},
+		"a namesake":         {hart + ";Hartman, Jan", "Hartman, Jan"},
+		"another role":       {hart + ";Malý, Petr|||ill", "Malý, Petr"},
+		"replaced":           {"Horák, Jan|1870-", "Horák, Jan"},
+		"a son":              {"Hartman, Jan|1900-", "Hartman, Jan"},
+		"dead":               {hart + ";Čapek, Karel|1890-", ""},
+		"another printer":    {hart + ";Velký, Petr|||prt", ""},
+		"a typo":             {"Hartmann, Jan|1870-", ""},
+		"an initial":         {"Hartman, J.", ""},
+		"given an id":        {hart + "|jk09999999", ""},
+		"a second name":      {"Hartman, Jan Josef|1870-", ""},
+		"dropped for a time": {hart, ""},
+	}
+	item := func(pid, names string) standin.Item {
+		item := book(pid, "")
+		item.MODS = peopletest.MODS("1930", strings.Split(names, ";")...)
+		return item
+	}
+	onEachStore(t, func(t *testing.T, r *rig) {
+		r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
+		library := r.library("mzk", largePages)
+		for pid := range cases {
+			library.Put(item(pid, hart+";"+printer))
+		}
+		r.harvest()
+		r.confirm("hartmanjan1870")
+		library.Put(justEdited(item("dropped for a time", printer)))
+		r.harvest()
+		for pid, c := range cases {
+			library.Put(justEdited(item(pid, c.now)))
+		}
+		r.harvest()
+		r.update()
+		for pid, c := range cases {
+			r.wantWithdrawnFor(pid, c.withdrawnFor)
+		}
+	})
+}
+
+func TestAConfirmationCoversNobodyWhomTheBibliographyAdds(t *testing.T) {
+	onEachStore(t, func(t *testing.T, r *rig) {
+		library := r.library("mzk", nil)
+		for _, pid := range []string{"1", "2"} {
+			item := book(pid, "")
+			item.MODS = standin.Record{
+				Issued: "1930", CCNB: "cnb" + pid, People: []standin.Person{{Name: "Hart, Jan"}},
+			}.MODS()
+			library.Put(item)
+		}
+		r.harvest()
+		r.confirm("hartjan")
+		hart := authority.Credit{Name: "Hart, Jan", ID: "jk09999999"}
+		translator := authority.Credit{Name: "Nová, Lada", ID: peopletest.Nova.ID, Roles: []string{"trl"}}
+		r.Authority = authoritytest.Load(t, r.Home,
+			authoritytest.Book{CCNB: "cnb1", Credits: []authority.Credit{hart, translator}},
+			authoritytest.Book{CCNB: "cnb2", Credits: []authority.Credit{hart}})
+		r.update()
+		r.wantWithdrawnFor("1", "Nová, Lada")
+		r.wantWithdrawnFor("2", "")
+	})
+}

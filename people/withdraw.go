@@ -1,0 +1,144 @@
+package people
+
+import (
+	"slices"
+	"strings"
+
+	"volno/authority"
+	"volno/catalogue/names"
+	"volno/index"
+	"volno/workflow"
+)
+
+// Relink is Link for a title that is about to be written or judged. It also withdraws a confirmation
+// that does not cover someone whom a harvest or the bibliography has added since.
+func (b *Batch) Relink(t *index.Draft, rules workflow.Rules) {
+	b.Link(t.Title)
+	if entry := confirmingEntry(t.Title); entry >= 0 {
+		if uncovered := b.withoutDeath(t.Title, rules, b.addedSince(t, entry)); len(uncovered) > 0 {
+			b.withdraw(t, rules, uncovered)
+		}
+	}
+}
+
+// Recheck withdraws a confirmation that does not cover everyone after a curator's correction, and reports whether so.
+func (b *Batch) Recheck(t *index.Draft, rules workflow.Rules) (isWithdrawn bool) {
+	if confirmingEntry(t.Title) < 0 {
+		return false
+	}
+	b.Link(t.Title)
+	contributors, _ := t.Contributors()
+	uncovered := b.withoutDeath(t.Title, rules, contributors)
+	anyoneCounts := slices.ContainsFunc(contributors, func(c index.Contributor) bool { return MayHoldRights(&c) })
+	return (len(uncovered) > 0 || !anyoneCounts) && b.withdraw(t, rules, uncovered)
+}
+
+// confirmingEntry returns the place in the history of the confirmation that gave the title its last death, or -1.
+func confirmingEntry(t *index.Title) int {
+	if t.DeathYear == 0 {
+		return -1
+	}
+	for i, entry := range slices.Backward(t.History) {
+		change, _ := entry.Change(index.FieldDeathYear)
+		switch {
+		case change.To != t.DeathYear:
+		case strings.HasPrefix(entry.Reason, index.ReasonConfirmed.String()):
+			return i
+		case entry.Source != index.SourceUndo && entry.Source != index.SourceRestore &&
+			entry.Source != index.SourceImport: // those only give a year back
+			return -1
+		}
+	}
+	return -1
+}
+
+// withoutDeath returns the names of those among some contributors who count and have no firm death.
+func (b *Batch) withoutDeath(t *index.Title, rules workflow.Rules, some []index.Contributor) (found []string) {
+	contributors, _ := t.Contributors()
+	credits, _ := t.Credits()
+	for i, c := range contributors {
+		if slices.ContainsFunc(some, c.Equal) && MayHoldRights(&c) && rules.Life(&credits[i], 0, b.Facts).Death.Year == 0 {
+			found = index.With(found, c.Name())
+		}
+	}
+	return found
+}
+
+// withdraw clears a confirmed death, which would else keep the title open on
+// the strength of another person's life. One that only delays the title stays.
+func (b *Batch) withdraw(t *index.Draft, rules workflow.Rules, uncovered []string) (isWithdrawn bool) {
+	in := t.Inputs()
+	with := rules.Release(in, b.Facts)
+	in.DeathYear = 0
+	without := rules.Release(in, b.Facts)
+	if with.Year == 0 || without.Year != 0 && without.Year <= with.Year {
+		return false
+	}
+	t.DeathYear = 0
+	t.Reason = index.WithdrawalReason(t.Reason, uncovered)
+	return true
+}
+
+// addedSince returns the catalogue's contributors who did not count at an entry of
+// the history, under that or another spelling, and whom no curator has dealt with.
+func (b *Batch) addedSince(t *index.Draft, entry int) []index.Contributor {
+	contributors, err := t.Contributors()
+	if err != nil {
+		return nil
+	}
+	then := t.Recorded().Clone()
+	for _, later := range slices.Backward(t.History[entry+1:]) {
+		for _, change := range slices.Backward(later.Changes) {
+			then.Revert(change)
+		}
+	}
+	seen := slices.Clone(t.Curated)
+	for _, c := range then.Catalogued {
+		if MayHoldRights(&c) && !t.IsReplaced(c) {
+			seen = append(seen, c)
+		}
+	}
+	// A name is respelt only if its old spelling has gone: beside it, it is a namesake's.
+	gone := slices.DeleteFunc(slices.Clone(seen), func(c index.Contributor) bool {
+		_, isNamed := t.Replaced(c)
+		return isNamed
+	})
+
+	var added []index.Contributor
+	for _, c := range contributors[len(t.Curated):] {
+		if slices.ContainsFunc(seen, func(old index.Contributor) bool { return b.shareID(t, old, c) }) {
+			continue
+		}
+		if i := slices.IndexFunc(gone, func(old index.Contributor) bool { return isRespelt(&old, &c) }); i >= 0 {
+			gone = slices.Delete(gone, i, i+1)
+		} else {
+			added = append(added, c)
+		}
+	}
+	return added
+}
+
+// shareID reports whether an id, a firm link or a merge shows two entries to be of one person.
+func (b *Batch) shareID(t *index.Draft, old, now index.Contributor) bool {
+	idsOf := func(c index.Contributor, link index.Link) []string {
+		ids := []string{b.standingFor(c.ID), b.standingFor(c.AuthorityID)}
+		if link.IsFirm() {
+			ids = append(ids, b.standingFor(link.ID))
+		}
+		return index.Distinct(ids)
+	}
+	b.ReadRecords([]string{old.ID, old.AuthorityID})
+	ids := idsOf(now, t.Links[now.ID])
+	return len(index.MissingFrom(idsOf(old, t.Recorded().Links[old.ID]), ids)) < len(ids)
+}
+
+// isRespelt allows for initials, a missing given name and one typo, unless a year or an id tells the two apart.
+func isRespelt(old, now *index.Contributor) bool {
+	if old.AuthorityID != "" && now.AuthorityID != "" && old.AuthorityID != now.AuthorityID ||
+		disagrees(now, authority.Life{Birth: old.BirthYear, Death: old.DeathYear}) {
+		return false
+	}
+	before := names.Parse(NameOf(old))
+	after := names.Parse(NameOf(now))
+	return names.FitLoosely(before, after) || before.Key() != "" && names.Differ(before, after).Typos <= 1
+}
