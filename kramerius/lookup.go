@@ -40,8 +40,9 @@ const noPages = "-model:page"
 // maxDepth reaches from a volume over its issues and their supplements to the pages.
 const maxDepth = 4
 
-// PublicParts returns, for each of the titles that has any, an issue or page in it that is public by itself.
-func (a *Admin) PublicParts(ctx context.Context, titles []string) (map[string]string, error) {
+// PublicParts returns the issues and pages that are public by themselves, by their titles. It does not look
+// into those that it returns.
+func (a *Admin) PublicParts(ctx context.Context, titles []string) (map[string][]Entry, error) {
 	filter := "licenses:public OR contains_licenses:public"
 	if a.info.HeedsFlag() {
 		filter += " OR accessibility:public"
@@ -50,7 +51,7 @@ func (a *Admin) PublicParts(ctx context.Context, titles []string) (map[string]st
 	for _, pid := range titles {
 		titleOf[pid] = pid
 	}
-	found := map[string]string{}
+	found := map[string][]Entry{}
 	parents := titles
 	for range maxDepth {
 		entries, err := a.lookUp(ctx, "own_parent.pid", parents, filter)
@@ -60,9 +61,9 @@ func (a *Admin) PublicParts(ctx context.Context, titles []string) (map[string]st
 		parents = nil
 		for _, e := range entries {
 			switch title := titleOf[e.Parent()]; {
-			case title == "" || found[title] != "":
+			case title == "":
 			case e.Grant.Flag || slices.Contains(e.Grant.Own, index.LicensePublic):
-				found[title] = e.PID
+				found[title] = append(found[title], e)
 			default:
 				titleOf[e.PID] = title
 				parents = append(parents, e.PID)

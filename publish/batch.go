@@ -14,9 +14,6 @@ const maxRunning = 4
 // nextBatch returns the step to send now and its nodes, or none. Those that have failed
 // equally often go together, after the others, so that one bad pid holds up no good one.
 func (s *session) nextBatch(nodes []*node) (step kramerius.Step, batch []*node) {
-	if time.Now().Before(s.faults.pausedUntil) {
-		return "", nil
-	}
 	failures := 0
 	for _, n := range nodes {
 		next := n.next()
@@ -34,11 +31,14 @@ func (s *session) nextBatch(nodes []*node) (step kramerius.Step, batch []*node) 
 			batch = append(batch, n)
 		}
 	}
-	size := kramerius.MaxPIDs
+	return step, batch[:min(len(batch), s.batchSize(step))]
+}
+
+func (s *session) batchSize(step kramerius.Step) int {
 	if step == kramerius.MakePrivate || s.faults.refusesLists() {
-		size = 1
+		return 1
 	}
-	return step, batch[:min(len(batch), size)]
+	return kramerius.MaxPIDs
 }
 
 // priority puts first what closes a title.

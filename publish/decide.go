@@ -32,6 +32,9 @@ func decide(nodes []*node, library string) {
 		n.needed = slices.DeleteFunc(append(n.stepsForParent(), n.goal.steps()...), func(step kramerius.Step) bool {
 			return step.IsDone(n.own) && !n.isUnsureOf(step.License())
 		})
+		if !n.isClosed() {
+			n.parts = parts{attempts: n.parts.attempts}
+		}
 	}
 }
 
@@ -135,8 +138,9 @@ func (n *node) failure() error {
 	case len(n.needed) > 0 && n.obstacle() != nil:
 		part := n.obstacle()
 		return i18n.Errorf("it keeps its licence for the sake of %s: %w", part.pid, part.failure())
-	case n.publicPart != "":
-		return i18n.Errorf("%s, which lies in it, is public by itself; close that in the library", n.publicPart)
+	case n.parts.stillPublic() != "":
+		return i18n.Errorf("%s, which lies in it, is public by itself; close that in the library",
+			n.parts.stillPublic())
 	case !isStillOpen:
 		return nil
 	}

@@ -11,13 +11,12 @@ import (
 
 // finish stores what has become of whole trees, and lets go of their nodes.
 func (s *session) finish(ctx context.Context, nodes []*node) error {
-	s.findPublicParts(ctx, nodes)
 	refusals, err := s.record(ctx, nodes, func(n *node) []string {
 		if !n.isReadable() {
 			return s.outstanding(n)
 		}
 		// What has failed keeps the title in the plan.
-		if n.publicPart != "" {
+		if n.parts.stillPublic() != "" {
 			return append(s.outstanding(n), string(removePublic))
 		}
 		return stepNames(slices.DeleteFunc(slices.Clone(n.unsure), func(step kramerius.Step) bool {
@@ -46,7 +45,8 @@ func (n *node) isWronglyOpen() bool {
 	if n.readErr != nil {
 		return n.subject.Title.Verdict() == index.VerdictClosed && n.seen.IsPublic()
 	}
-	return n.publicPart != "" || n.goal.closes && (n.grant().IsPublic() || slices.Contains(n.needed, removePublic))
+	return n.parts.stillPublic() != "" ||
+		n.goal.closes && (n.grant().IsPublic() || slices.Contains(n.needed, removePublic))
 }
 
 // recordUnfinished stores what has been read back, when a session ends early.
@@ -62,7 +62,8 @@ func (s *session) recordUnfinished(ctx context.Context) error {
 		}
 	}
 	_, err := s.record(ctx, known, func(n *node) []string {
-		if n.isClosing && n.seen.IsPublic() { // a process for its parent may yet close it
+		mayYetClose := n.isClosing && n.seen.IsPublic() // by a process for its parent
+		if mayYetClose || n.parts.stillPublic() != "" {
 			return append(s.outstanding(n), string(removePublic))
 		}
 		return s.outstanding(n)

@@ -22,8 +22,7 @@ type node struct {
 	hasParts, isExpanded bool
 	// partsErr is why it is not known whether a book has got parts.
 	partsErr error
-	// publicPart is an issue or page of a closed title that is public by itself.
-	publicPart string
+	parts    parts
 
 	lane lane
 	// urgentSince is when a curator's closing of it was found.

@@ -18,11 +18,24 @@ type process struct {
 	// Repeated are those of the PIDs that the repository showed as done beforehand.
 	Repeated []string  `json:"repeated"`
 	Sent     time.Time `json:"sent"`
+	// Parts, if set, are what it changes in the place of each of the PIDs.
+	Parts map[string][]string `json:"parts,omitempty"`
 
 	has      map[string]bool
 	nextPoll time.Time
 	// state is empty until it has ended.
 	state string
+}
+
+// targets returns the pids that the library is sent.
+func (p *process) targets() (pids []string) {
+	if p.Parts == nil {
+		return p.PIDs
+	}
+	for _, title := range p.PIDs {
+		pids = append(pids, p.Parts[title]...)
+	}
+	return pids
 }
 
 // The states of a process that the library does not tell.
@@ -36,7 +49,11 @@ func (s *session) resume() {
 	for _, p := range loadOrForget[[]*process](s.Publisher, s.path(s.library, processesFile)) {
 		s.addProcess(p)
 		for _, pid := range p.PIDs {
-			s.nodeOf(pid).markUnsure(p.Step)
+			n := s.nodeOf(pid)
+			n.markUnsure(p.Step)
+			for _, part := range p.Parts[pid] {
+				n.parts.add(partStep{p.Step, part})
+			}
 		}
 	}
 }
@@ -139,6 +156,10 @@ func (s *session) judge(ctx context.Context, p *process) error {
 			s.log.Warn("the log of the process could not be read", "process", p.UUID, "cause", err)
 		}
 	}
+	if p.Parts != nil {
+		s.judgeParts(p, skipped)
+		return nil
+	}
 	var results []result
 	var nodes []*node
 	for _, pid := range p.PIDs {
@@ -171,8 +192,6 @@ func (s *session) judge(ctx context.Context, p *process) error {
 		s.faults.timeouts = 0
 		return nil
 	}
-	if len(nodes) > 1 && len(skipped) == 0 && p.state == "FAILED" { // as if it had not understood the list
-		s.faults.refusedLists++
-	}
+	s.faults.noteFailedList(p, skipped)
 	return s.faults.noteIneffective(isFirst, cause)
 }

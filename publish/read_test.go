@@ -64,19 +64,3 @@ func TestPublicInAnOldNotationCounts(t *testing.T) {
 	r.want("processes", "+onsite v3; +public v2; -public p", r.sent())
 	r.wantQuiet()
 }
-
-func TestPublicPageOfAClosedVolumeIsReported(t *testing.T) {
-	r := newRig(t, standin.Version72, periodical("p"), volume("p", "v", protected, public),
-		standin.Item{PID: "issue", Model: "periodicalitem", RootPID: "p", ParentPID: "v"},
-		standin.Item{PID: "page", Model: "page", RootPID: "p", ParentPID: "issue", Licenses: []string{public}})
-	r.decide(index.ControlledBlocked, "v")
-	for range 2 {
-		r.failToPublish("page, which lies in it, is public by itself")
-		r.want("licences, and reported as open", "[onsite] true", r.granted("v"), r.status().Failures[0].IsOpen)
-		r.harvest()
-	}
-	r.library.SetLicenses("page")
-	r.publish()
-	r.want("failures", "0", r.status().Failed)
-	r.wantQuiet()
-}

@@ -132,6 +132,19 @@ func TestRefusedListIsSentAsSinglePIDs(t *testing.T) {
 	r.want("processes", "+public b0000; +public b0001; -onsite b0000; -onsite b0001", r.sent())
 }
 
+func TestProcessThatFinishesWithoutAChangeIsAFailure(t *testing.T) {
+	onEachVersion(t, func(t *testing.T, version string) {
+		r := newRig(t, version, book("blocked", free, public), book("free", free, onsite))
+		r.decide(index.ControlledBlocked, "blocked")
+		r.library.SetAdminHooks(standin.AdminHooks{
+			Fate: func(standin.Process, string) standin.Fate { return standin.Ignored },
+		})
+		summary := r.failToPublish("ended as FINISHED, and did not make the change")
+		r.want("opened, closed, failed", "0 0 2", summary.Opened, summary.Closed, summary.Failed)
+		r.want("plan, and reported as open", "close blocked; open free true", r.plan(), r.status().Failures[0].IsOpen)
+	})
+}
+
 func TestMissingRightIsNamed(t *testing.T) {
 	r := newRig(t, standin.Version72, freeBooks(2)...)
 	r.library.SetAdminHooks(standin.AdminHooks{

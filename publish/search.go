@@ -67,18 +67,3 @@ func (s *session) findNewParts(ctx context.Context, nodes []*node) {
 		}
 	}
 }
-
-// findPublicParts looks into the titles that are closed, since closing one leaves its issues and pages their own.
-func (s *session) findPublicParts(ctx context.Context, nodes []*node) {
-	closed := nodesWhere(nodes, func(n *node) bool {
-		t := n.subject.Title
-		return t != nil && t.Verdict() == index.VerdictClosed && n.isReadable() && !n.grant().IsPublic()
-	})
-	s.search(ctx, func() error {
-		parts, err := s.admin.PublicParts(ctx, pidsOf(closed))
-		for _, n := range closed {
-			n.publicPart = parts[n.pid]
-		}
-		return err
-	})
-}

@@ -43,12 +43,16 @@ func (s *session) send(ctx context.Context, step kramerius.Step, batch, dependen
 		n.isPublicOnlyInSearch = n.isPublicOnlyInSearch && step.License() != index.LicensePublic
 		n.markUnsure(step)
 	}
+	return s.start(ctx, p, batch)
+}
+
+// start queues the process for some titles. Its UUID stays empty if the library did not take it.
+func (s *session) start(ctx context.Context, p *process, batch []*node) (err error) {
 	s.epoch++
-	var err error
-	if p.UUID, err = s.admin.Start(ctx, step, p.PIDs); err != nil {
-		return s.noteRefusal(ctx, step, batch, err)
+	if p.UUID, err = s.admin.Start(ctx, p.Step, p.targets()); err != nil {
+		return s.noteRefusal(ctx, p, batch, err)
 	}
-	s.log.Info("process queued", "process", p.UUID, "step", step, "titles", len(batch))
+	s.log.Info("process queued", "process", p.UUID, "step", p.Step, "titles", len(batch))
 	s.tally.Processes++
 	s.faults.unanswered = 0
 	s.addProcess(p)
@@ -120,25 +124,25 @@ func (s *session) outstanding(n *node) []string {
 
 // noteRefusal takes it that the process may be queued all the same. Sending it again is harmless, and
 // since the library runs its queue in order, the end of the second one proves the end of the first.
-func (s *session) noteRefusal(ctx context.Context, step kramerius.Step, batch []*node, err error) error {
+func (s *session) noteRefusal(ctx context.Context, p *process, batch []*node, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	s.log.Warn("process not queued", "step", step, "titles", len(batch), "cause", err)
+	s.log.Warn("process not queued", "step", p.Step, "titles", len(batch), "cause", err)
 	s.pause()
 	cause := i18n.Errorf("the library did not take the process: %w", err)
 	refusals := []int{http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound, http.StatusInternalServerError}
 	switch status := kramerius.StatusOf(err); {
 	case !slices.Contains(refusals, status):
 		return s.faults.noteUnanswered(cause)
-	case len(batch) > 1:
+	case len(p.targets()) > 1:
 		s.faults.refusedLists++
 		return nil
 	case status == http.StatusForbidden:
 		return i18n.Errorf("the client lacks the right %s: %w", "a_set_accessibility", err)
 	default:
-		isFirst := batch[0].failures[step] == 0
-		batch[0].fail(step, 1, cause)
+		isFirst := batch[0].failures[p.Step] == 0
+		batch[0].fail(p.Step, 1, cause)
 		return s.faults.noteIneffective(isFirst, cause)
 	}
 }

@@ -147,15 +147,18 @@ func (s *session) advanceLane(ctx context.Context, nodes []*node) (hasAdvanced b
 		return true, nil
 	}
 	if done := s.doneTrees(nodes); len(done) > 0 {
-		if s.readAgainIfStale(done) {
+		if s.readAgainIfStale(done) || s.findPublicParts(ctx, done) {
 			return true, nil
 		}
 		return true, s.finish(ctx, done)
 	}
 
+	if time.Now().Before(s.faults.pausedUntil) {
+		return false, nil
+	}
 	step, batch := s.nextBatch(nodes)
 	if len(batch) == 0 {
-		return false, nil
+		return s.closeParts(ctx, nodes)
 	}
 	var dependencies []*node
 	for _, n := range batch {
@@ -184,7 +187,7 @@ func (s *session) giveUpUndefined(nodes []*node) (found bool) {
 func (s *session) doneTrees(nodes []*node) []*node {
 	isBusy := map[*node]bool{}
 	for _, n := range nodes {
-		if n.next() != "" || len(s.processesOf(n)) > 0 {
+		if n.next() != "" || n.parts.hasNext() || len(s.processesOf(n)) > 0 {
 			isBusy[n.root()] = true
 		}
 	}

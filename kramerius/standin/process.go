@@ -41,6 +41,8 @@ const (
 	// Killed and KilledHalfway end the process there.
 	Killed
 	KilledHalfway
+	// Ignored changes nothing, and the process does not notice.
+	Ignored
 )
 
 // Processes returns all that were queued, in order.
@@ -162,7 +164,7 @@ func (l *Library) run(p *Process, fateOf func(Process, string) Fate) {
 		if fateOf != nil {
 			fate = fateOf(*p, pid)
 		}
-		if fate != Skipped && fate != Killed && !l.apply(p.Step, pid, fate == Done) {
+		if fate != Skipped && fate != Killed && fate != Ignored && !l.apply(p.Step, pid, fate == Done) {
 			fate = Skipped
 		}
 		switch fate {
