@@ -40,7 +40,7 @@ func (p *Publisher) Plan(ctx context.Context, library string) (Plan, error) {
 	var mu sync.Mutex
 	var handingDown []string
 	add := func(page []*index.Title) error {
-		subjects, err := p.subjectsOf(ctx, library, page)
+		subjects, err := p.screenSubjects(ctx, library, page)
 		changes := changesOf(subjects, library)
 		mu.Lock()
 		defer mu.Unlock()
@@ -133,7 +133,7 @@ func (p *Publisher) Page(ctx context.Context, library string, gap index.Gap, aft
 	if err != nil {
 		return Page{}, err
 	}
-	subjects, err := p.subjectsOf(ctx, library, found.Items)
+	subjects, err := p.screenSubjects(ctx, library, found.Items)
 	page := Page{Changes: changesOf(subjects, library)}
 	switch {
 	case len(page.Changes) > limit:

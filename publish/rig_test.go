@@ -135,6 +135,18 @@ func (r *rig) decide(state index.State, pids ...string) {
 	}
 }
 
+// change writes a title without judging it.
+func (r *rig) change(pid string, change func(*index.Draft)) {
+	r.t.Helper()
+	action := index.NewAction(index.SourceConsole, "jana", now)
+	done, err := r.Index.ModifyTitles(r.t.Context(), action, []string{pid}, func(t *index.Draft) error {
+		change(t)
+		return nil
+	})
+	r.must(err)
+	r.must(done[0].Err)
+}
+
 func (r *rig) setContract(pids ...string) {
 	r.t.Helper()
 	contract := &index.Contract{

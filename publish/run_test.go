@@ -64,6 +64,14 @@ func TestOneVolumeOfAPublicPeriodicalCloses(t *testing.T) {
 	r.wantQuiet()
 }
 
+func TestTitleThatTheNextUpdateClosesIsHeld(t *testing.T) {
+	r := newRig(t, standin.Version72, freeBooks(2)...)
+	r.change("b0000", func(t *index.Draft) { t.DeathYear = 2000 })
+	r.want("plan", "open b0001; hold b0000", r.plan())
+	r.publish()
+	r.want("processes", "+public b0001; -onsite b0001", r.sent())
+}
+
 func TestBookThatGotUnitsSinceTheHarvestIsNotOpened(t *testing.T) {
 	r := newRig(t, standin.Version72, book("set", free, onsite))
 	r.library.Put(unit("set", "new", protected))

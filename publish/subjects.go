@@ -10,13 +10,15 @@ import (
 	"volno/workflow"
 )
 
-// readSubjects reads the latest state of those of the titles that the index has.
+// readSubjects reads the latest state of those of the titles that the index has. What is sent goes by this,
+// so each open one is judged in full, with the authority file as it is now.
 func (p *Publisher) readSubjects(ctx context.Context, library string, pids []string) (map[string]Subject, error) {
 	titles, err := p.Index.Titles().Get(ctx, pids)
 	if err != nil {
 		return nil, err
 	}
-	subjects, err := p.subjectsOf(ctx, library, slices.Collect(maps.Values(titles)))
+	all := slices.Collect(maps.Values(titles))
+	subjects, err := p.subjectsOf(ctx, library, all, openOf(all))
 	byPID := make(map[string]Subject, len(subjects))
 	for _, s := range subjects {
 		byPID[s.Title.PID] = s
@@ -24,16 +26,57 @@ func (p *Publisher) readSubjects(ctx context.Context, library string, pids []str
 	return byPID, err
 }
 
-// subjectsOf reads what the planner needs to know around some titles.
-func (p *Publisher) subjectsOf(ctx context.Context, library string, titles []*index.Title) ([]Subject, error) {
+// screenSubjects is for a plan. Like an update, it judges in full only the few titles that may change.
+func (p *Publisher) screenSubjects(ctx context.Context, library string, titles []*index.Title) ([]Subject, error) {
+	open := openOf(titles)
+	inputs := make([]*index.Inputs, len(open))
+	for i, t := range open {
+		inputs[i] = t.Inputs()
+	}
+	directory := p.people()
+	persons := directory.Batch(ctx)
+	persons.ReadCredits(inputs)
+	situation := workflow.At(p.Now(), persons.Facts)
+	mayLink := directory.HasAuthorityFile()
+	var doubtful []*index.Title
+	for i, in := range inputs {
+		if p.Rules.Screen(in, situation).MayChange() || mayLink && people.NeedsLink(in, persons.Facts) {
+			doubtful = append(doubtful, open[i])
+		}
+	}
+	if err := persons.Err(); err != nil {
+		return nil, err
+	}
+	return p.subjectsOf(ctx, library, titles, doubtful)
+}
+
+func (p *Publisher) people() people.Directory {
+	return people.Directory{Index: p.Index, Files: p.Authority}
+}
+
+func openOf(titles []*index.Title) []*index.Title {
+	return slices.DeleteFunc(slices.Clone(titles), func(t *index.Title) bool { return t.Verdict() != index.VerdictOpen })
+}
+
+// findOverdue returns the pids of those open titles that the next update will close.
+func (p *Publisher) findOverdue(ctx context.Context, open []*index.Title) (map[string]bool, error) {
+	persons := p.people().Batch(ctx, open...)
+	isOverdue := make(map[string]bool, len(open))
+	for _, t := range open {
+		draft := index.NewDraft(t, index.Action{Now: p.Now})
+		persons.Relink(draft, p.Rules)
+		decision := p.Rules.JudgeDraft(draft, workflow.At(p.Now(), persons.Facts))
+		isOverdue[t.PID] = decision.To.License() != index.LicensePublic
+	}
+	return isOverdue, persons.Err()
+}
+
+// subjectsOf reads what the planner needs to know around some titles, of which those toJudge may be overdue.
+func (p *Publisher) subjectsOf(ctx context.Context, library string, titles, toJudge []*index.Title) ([]Subject, error) {
 	var parentPIDs []string
-	var open []*index.Title
 	for _, t := range titles {
 		if t.IsPart() {
 			parentPIDs = append(parentPIDs, t.RootPID)
-		}
-		if t.Verdict() == index.VerdictOpen {
-			open = append(open, t)
 		}
 	}
 	parents, err := p.Index.Titles().Get(ctx, index.Distinct(parentPIDs))
@@ -45,24 +88,21 @@ func (p *Publisher) subjectsOf(ctx context.Context, library string, titles []*in
 	if err != nil {
 		return nil, err
 	}
+	isOverdue, err := p.findOverdue(ctx, toJudge)
+	if err != nil {
+		return nil, err
+	}
 
-	persons := people.Directory{Index: p.Index, Files: p.Authority}.Batch(ctx, open...)
 	subjects := make([]Subject, len(titles))
 	for i, t := range titles {
-		s := Subject{Title: t, HasBlockedPart: hasBlockedPart[t.PID]}
+		s := Subject{Title: t, IsOverdue: isOverdue[t.PID], HasBlockedPart: hasBlockedPart[t.PID]}
 		if t.IsPart() && parents[t.RootPID] != nil {
 			s.Parent = parents[t.RootPID]
 			s.HasBlockedSibling = hasBlockedPart[t.RootPID]
 		}
-		if t.Verdict() == index.VerdictOpen {
-			draft := index.NewDraft(t, index.Action{Now: p.Now})
-			persons.Relink(draft, p.Rules)
-			decision := p.Rules.JudgeDraft(draft, workflow.At(p.Now(), persons.Facts))
-			s.IsOverdue = decision.To.License() != index.LicensePublic
-		}
 		subjects[i] = s
 	}
-	return subjects, persons.Err()
+	return subjects, nil
 }
 
 // withBlockedParts asks only about the parents that have a contract's licence.
