@@ -63,8 +63,8 @@ func (a *Admin) processRequest(step Step, pids []string) (r processRequest) {
 		r.Params.PID = pids[0]
 	case a.info.isBefore(7, 2):
 		r.Params.PIDs = pids
-	default:
-		r.Params.PID = "pidlist:" + strings.Join(pids, ";")
+	default: // the process would also take the prefix pidlist:, but the check of rights wants uuid: first
+		r.Params.PID = strings.Join(pids, ";")
 	}
 	switch {
 	case step == MakePrivate:

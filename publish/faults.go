@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"slices"
 	"time"
 
 	"volno/i18n"
@@ -26,9 +27,11 @@ type faults struct {
 // refusesLists reports whether pids are to be sent one by one, as 7.2 may demand.
 func (f *faults) refusesLists() bool { return f.refusedLists >= 2 }
 
-// noteFailedList counts a process that failed without naming a pid, as if it had not understood the list.
+// noteFailedList counts a process that failed without naming one of its pids, as if it had not understood the list.
 func (f *faults) noteFailedList(p *process, skipped []string) {
-	f.refusedLists += oneIf(len(p.targets()) > 1 && len(skipped) == 0 && p.state == "FAILED")
+	pids := p.targets()
+	namesOne := slices.ContainsFunc(skipped, func(pid string) bool { return slices.Contains(pids, pid) })
+	f.refusedLists += oneIf(len(pids) > 1 && !namesOne && p.state == "FAILED")
 }
 
 func (f *faults) noteUnanswered(cause error) error {

@@ -3,6 +3,7 @@ package publish
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -138,6 +139,21 @@ func TestRefusedListIsSentAsSinglePIDs(t *testing.T) {
 	r.library.SetAdminHooks(standin.AdminHooks{RefuseLists: true})
 	r.publish()
 	r.want("processes", "+public b0000; +public b0001; -onsite b0000; -onsite b0001", r.sent())
+}
+
+func TestListThatIsTakenForOnePIDIsSentAsSinglePIDs(t *testing.T) {
+	r := newRig(t, standin.Version72, freeBooks(2)...)
+	r.library.SetAdminHooks(standin.AdminHooks{
+		Intercept: func(w http.ResponseWriter, request *http.Request, serve http.HandlerFunc) {
+			if strings.HasSuffix(request.URL.Path, "/processes") {
+				body, _ := io.ReadAll(request.Body) // a short one fails the test
+				request.Body = io.NopCloser(strings.NewReader(strings.ReplaceAll(string(body), ";", "~")))
+			}
+			serve(w, request)
+		},
+	})
+	r.publish()
+	r.want("licences", "[public] [public]", r.granted("b0000"), r.granted("b0001"))
 }
 
 func TestProcessThatFinishesWithoutAChangeIsAFailure(t *testing.T) {

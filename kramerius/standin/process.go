@@ -69,10 +69,10 @@ type processRequest struct {
 
 // process is empty for a request that the version does not understand.
 func (r processRequest) process(is72 bool) (p Process) {
-	list, isList := strings.CutPrefix(r.Params.PID, "pidlist:")
 	switch {
-	case isList && is72:
-		p.PIDs = strings.Split(list, ";")
+	case is72 && strings.HasPrefix(r.Params.PID, "pidlist:"): // refused by the check of rights
+	case is72 && r.Params.PID != "":
+		p.PIDs = strings.Split(r.Params.PID, ";")
 	case r.Params.PID != "":
 		p.PIDs = []string{r.Params.PID}
 	case !is72:
