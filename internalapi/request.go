@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"volno/index"
 	"volno/internal/jsonio"
 )
 
@@ -26,24 +27,18 @@ func parseRequest(body []byte, maxPIDs int) (request, error) {
 		}
 		return r, fmt.Errorf("the body is not JSON: %w", err)
 	}
-	seen := map[string]bool{}
-	var pids []string
 	for i, pid := range r.PIDs {
-		if pid = strings.TrimSpace(pid); pid == "" {
+		if r.PIDs[i] = strings.TrimSpace(pid); r.PIDs[i] == "" {
 			return r, fmt.Errorf("pids[%d] is blank", i)
 		}
-		if !seen[pid] {
-			seen[pid] = true
-			pids = append(pids, pid)
-		}
 	}
-	r.PIDs = pids
+	r.PIDs = index.Distinct(r.PIDs)
 	r.RequestedBy = strings.TrimSpace(r.RequestedBy)
 	switch {
-	case len(pids) == 0:
+	case len(r.PIDs) == 0:
 		return r, errors.New("pids must list at least one pid")
-	case len(pids) > maxPIDs:
-		return r, fmt.Errorf("pids lists %d; at most %d are allowed in one request", len(pids), maxPIDs)
+	case len(r.PIDs) > maxPIDs:
+		return r, fmt.Errorf("pids lists %d; at most %d are allowed in one request", len(r.PIDs), maxPIDs)
 	}
 	return r, nil
 }

@@ -55,7 +55,9 @@ func (p *Publisher) people() people.Directory {
 }
 
 func openOf(titles []*index.Title) []*index.Title {
-	return slices.DeleteFunc(slices.Clone(titles), func(t *index.Title) bool { return t.Verdict() != index.VerdictOpen })
+	return slices.DeleteFunc(slices.Clone(titles), func(t *index.Title) bool {
+		return t.Verdict() != index.VerdictOpen
+	})
 }
 
 // findOverdue returns the pids of those open titles that the next update will close.
