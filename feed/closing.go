@@ -33,6 +33,8 @@ type closings struct {
 	werePublic map[string]bool
 	// takenDown holds the open titles that someone closed in the library, and no curator has decided since.
 	takenDown map[string]bool
+	// openedInKAPP holds those whose onsite is left over from before a curator opened them in KAPP's pages.
+	openedInKAPP map[string]bool
 }
 
 // findClosings reads the histories of the titles that were taken down, and of those that KAPP may
@@ -40,10 +42,10 @@ type closings struct {
 func (s *server) findClosings(
 	ctx context.Context, library string, titles []*index.Listing, isAlwaysSent func(*index.Listing) bool,
 ) (closings, error) {
-	c := closings{library, map[string]bool{}, map[string]bool{}}
+	c := closings{library, map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	var doubtful []string
 	for _, t := range titles {
-		if c.mayBeTakenDown(t) || !isAlwaysSent(t) && c.mayHaveLostPublic(t) {
+		if c.mayBeTakenDown(t) || isOpenWithOnsite(t) || !isAlwaysSent(t) && c.mayHaveLostPublic(t) {
 			doubtful = append(doubtful, t.PID)
 		}
 	}
@@ -54,6 +56,7 @@ func (s *server) findClosings(
 	for pid, t := range whole {
 		c.werePublic[pid] = t.WasEverPublic()
 		c.takenDown[pid] = t.IsClosedBy(library)
+		c.openedInKAPP[pid] = slices.Contains(index.OpenStates, t.State) && t.Verdict() == index.NoVerdict
 	}
 	return c, err
 }
@@ -90,7 +93,7 @@ func (c closings) has(t *index.Listing) bool {
 func (c closings) document(t *index.Listing) (document, bool) {
 	isPublic := hasLicense(t, index.LicensePublic)
 	switch {
-	case t.IsParent || t.State == index.Imported:
+	case t.IsParent || t.State == index.Imported || c.openedInKAPP[t.PID]:
 		return document{}, false
 	case c.has(t) && slices.Contains(curatorsClosings, t.State) && !isPublic:
 		return documentOf(t, t.AssignedLicenses)
@@ -102,6 +105,21 @@ func (c closings) document(t *index.Listing) (document, bool) {
 	default:
 		return document{}, false
 	}
+}
+
+// withoutOnsiteIfBoth is for the licences of a title that must lose public. Kramerius does nothing about one that
+// has both and is to keep onsite, so that is taken too: no licence is better than public for a protected title.
+func (c closings) withoutOnsiteIfBoth(t *index.Listing, licenses []string) []string {
+	grant := t.Grant(c.library)
+	if slices.Contains(grant.Own, index.LicensePublic) && slices.Contains(grant.Licenses(), index.LicenseOnsite) {
+		return array(index.Without(licenses, index.LicenseOnsite))
+	}
+	return licenses
+}
+
+func isOpenWithOnsite(t *index.Listing) bool {
+	return !hasLicense(t, index.LicensePublic) && hasLicense(t, index.LicenseOnsite) &&
+		slices.Contains(index.OpenStates, t.State)
 }
 
 func waits(t *index.Listing) bool { return slices.Contains(waitingStates, t.State) }

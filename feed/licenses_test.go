@@ -128,6 +128,34 @@ func TestOpenOnlyIfBothStateAndLicenceSaySo(t *testing.T) {
 	})
 }
 
+func TestTitleWithBothLicencesIsClosedByTakingBoth(t *testing.T) {
+	ix := indextest.SQLite(t)
+	both := func(t *index.Title) *index.Title { return granted(t, "public", "onsite") }
+	indextest.Put(t, ix, both(book("blocked", index.ControlledBlocked, "onsite")),
+		both(book("free", index.NoncontrolledPublic, "public")),
+		both(book("permitted", index.NoncontrolledPrivate, "onsite")),
+		both(set("s", index.ParentClosed)), part("s1", index.ControlledBlocked, "onsite"),
+		both(set("t", index.ParentClosed)), part("t1", index.NoncontrolledPrivate, "onsite"))
+	wantSent(t, ix, books, "blocked=", "free=public", "permitted=onsite")
+	wantSent(t, ix, sets, "s=(s1=onsite)", "t=onsite(t1=onsite)")
+}
+
+func TestOpeningInKAPPIsNotSentAsAClosing(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		decided := func(t *index.Title, license string) *index.Title {
+			text := fmt.Sprintf(`{"state":%q,"licenses":[%q]}`, t.State, license)
+			t.History = []index.HistoryEntry{{State: t.State, Verbatim: text}}
+			return granted(t, "public")
+		}
+		indextest.Put(t, ix, decided(book("opened", index.ControlledPublic, "onsite"), "public"),
+			decided(book("kept", index.ControlledPublic, "onsite"), "onsite"),
+			granted(set("s", index.ParentClosed), "public"),
+			decided(part("s1", index.ControlledPublic, "onsite"), "public"))
+		wantSent(t, ix, books, "kept=onsite")
+		wantSent(t, ix, sets, "s=public()")
+	})
+}
+
 func TestTitleThatWasTakenDownIsNotOpenedAgain(t *testing.T) {
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		takenDown := func(t *index.Title, in index.State) *index.Title {

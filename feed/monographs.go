@@ -18,6 +18,9 @@ func (s *server) monographs(ctx context.Context, q query) (page, error) {
 		docs := make([]document, 0, len(titles))
 		for _, t := range titles {
 			if doc, isSent := closing.document(t); isSent && (!waits(t) || closing.has(t)) {
+				if closing.has(t) {
+					doc.Licenses = closing.withoutOnsiteIfBoth(t, doc.Licenses)
+				}
 				docs = append(docs, doc)
 			}
 		}

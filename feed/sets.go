@@ -101,7 +101,8 @@ func (s *server) partsOf(ctx context.Context, q query, parents []*index.Listing)
 // set returns a parent as it is sent. Kramerius gives it exactly these licences, and its parts
 // inherit them. So it keeps those that it has there, and loses public if that must not pass to a part.
 func (c closings) set(parent *index.Listing, parts []*index.Listing) (document, bool) {
-	if parent.State != index.ParentClosed && !c.has(parent) && !slices.ContainsFunc(parts, c.has) {
+	hasClosing := c.has(parent) || slices.ContainsFunc(parts, c.has)
+	if parent.State != index.ParentClosed && !hasClosing {
 		return document{}, false
 	}
 	children := make([]document, 0, len(parts))
@@ -122,6 +123,9 @@ func (c closings) set(parent *index.Listing, parts []*index.Listing) (document, 
 	licenses := slices.Concat(grant.Own, grant.Inherited, index.Without(parent.AssignedLicenses, index.LicensePublic))
 	if closes {
 		licenses = index.Without(licenses, index.LicensePublic)
+	}
+	if closes && hasClosing {
+		licenses = c.withoutOnsiteIfBoth(parent, licenses)
 	}
 	doc, isSent := documentOf(parent, index.Distinct(licenses))
 	doc.Children = children

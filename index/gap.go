@@ -3,13 +3,15 @@ package index
 import (
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Verdict is what a title's state and licences mean for the libraries that hold it.
 type Verdict int
 
 const (
-	// NoVerdict is that of a parent, and of a title that is not judged yet.
+	// NoVerdict is that of a parent, of a title that is not judged yet, and of an open state with no public.
 	NoVerdict Verdict = iota
 	VerdictOpen
 	// VerdictClosed is by a curator, or after Volno or KAPP had opened the title.
@@ -34,6 +36,8 @@ func (t *Title) Verdict() Verdict {
 		return NoVerdict
 	case hasOpenState && t.IsPublic():
 		return VerdictOpen
+	case hasOpenState && t.wasGivenPublicInKAPP():
+		return NoVerdict
 	case slices.Contains(ClosedStates, t.State), t.Withdrawn && !t.IsPublic(),
 		hasOpenState && slices.Contains(t.AssignedLicenses, LicenseOnsite):
 		return VerdictClosed
@@ -44,6 +48,21 @@ func (t *Title) Verdict() Verdict {
 	default:
 		return VerdictNotOpened
 	}
+}
+
+// wasGivenPublicInKAPP reports whether a curator chose public with the title's state. KAPP's pages put that choice
+// into the history, and leave AssignedLicenses as they were, so an onsite there is not the curator's.
+func (t *Title) wasGivenPublicInKAPP() bool {
+	for _, entry := range slices.Backward(t.History) {
+		if entry.SetsState() {
+			var chosen struct {
+				Licenses []string `json:"licenses"`
+			}
+			return entry.State == t.State && json.Unmarshal([]byte(entry.Verbatim), &chosen) == nil &&
+				slices.Contains(chosen.Licenses, LicensePublic)
+		}
+	}
+	return false
 }
 
 // Gap is how a title in a library differs from its verdict.

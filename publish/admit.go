@@ -77,6 +77,8 @@ func (s *session) admit(ctx context.Context, pids []string, l lane) error {
 		switch change := Compare(subject, s.library); {
 		case change.isStuck && s.nodes[pid] == nil:
 			s.noteOutcome(pid, &Failure{PID: pid, Title: change.Title, IsOpen: true, Cause: change.Reason})
+		case l != backlogLane && subject.Title.Verdict() == index.NoVerdict && !change.isWork():
+			s.noteOutcome(pid, nil) // Solr takes an opening in KAPP's pages for a closing
 		case l != backlogLane:
 			n := s.nodeOf(pid)
 			n.lane = max(n.lane, l)
