@@ -6,6 +6,7 @@ import (
 	"volno/curate"
 	"volno/index"
 	"volno/index/indextest"
+	"volno/index/solr/solrtest"
 	"volno/people/peopletest"
 )
 
@@ -121,4 +122,32 @@ func TestBlocksAreLiftedInEitherOrder(t *testing.T) {
 		o.block(order[1], false)
 		o.want("open 2010")
 	}
+}
+
+const withoutIDs = `{"pid":"1","root_title":"Book","date_issued_year":1900,"release_year":2009,` +
+	`"state":"NONCONTROLLED_PUBLIC","assigned_licenses":["public"],` +
+	`"authors_kramerius":["{\"id\":\"w\",\"nameIdentifier\":\"jk01150163\",\"full\":\"Wirth, Zdeněk\"}"]}`
+
+func TestAPersonIsFoundInImportedTitlesThatLackTheirID(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		o := newOffice(t, ix, nil)
+		indextest.PutJSON(t, ix, index.Titles, withoutIDs)
+		for _, id := range []string{"w", wirth} {
+			if count, err := ix.Count(t.Context(), index.Filter{PersonIDs: []string{id}}); count != 1 {
+				t.Errorf("%s has %d titles: %v", id, count, err)
+			}
+		}
+		o.block(wirth, true)
+		o.want("blocked")
+	})
+}
+
+func TestABlockFindsTitlesThatOthersPutIntoSolrWithoutIDs(t *testing.T) {
+	cores := solrtest.New(t)
+	o := newOffice(t, cores.Index, nil)
+	cores.Post(t, index.Titles, "["+withoutIDs+"]")
+	o.block("w", true)
+	o.want("blocked")
+	o.block("w", false)
+	o.want("open 2025")
 }

@@ -45,7 +45,13 @@ func (s *Service) plan(ctx context.Context, action index.Action, edits []PersonE
 	if err := s.updater.Index.Commit(ctx, index.Titles); err != nil {
 		return nil, err
 	}
-	groups, err := s.updater.People().Groups(ctx, ids)
+	directory := s.updater.People()
+	if slices.ContainsFunc(edits, PersonEdit.blocks) { // which cannot wait for a full update to find the rest
+		if directory, err = directory.Exhaustive(ctx); err != nil {
+			return nil, err
+		}
+	}
+	groups, err := directory.Groups(ctx, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +68,7 @@ func (s *Service) plan(ctx context.Context, action index.Action, edits []PersonE
 		plans[i] = p
 	}
 	checkMerges(plans)
-	return plans, s.findBareNames(ctx, plans)
+	return plans, findBareNames(ctx, directory, plans)
 }
 
 func errNoPerson(id string) error {
@@ -244,7 +250,7 @@ func (p *personPlan) linksRecord() bool {
 
 // findBareNames looks at the titles that give only a person's name. New years change the guess for those whose single
 // namesake the person is. A block or a confirmation does not reach them, which the curator must hear.
-func (s *Service) findBareNames(ctx context.Context, plans []*personPlan) error {
+func findBareNames(ctx context.Context, directory people.Directory, plans []*personPlan) error {
 	var ids []string
 	for _, p := range plans {
 		ids = append(ids, p.bareIDs()...)
@@ -252,7 +258,7 @@ func (s *Service) findBareNames(ctx context.Context, plans []*personPlan) error 
 	if len(ids) == 0 {
 		return nil
 	}
-	groups, err := s.updater.People().Groups(ctx, ids)
+	groups, err := directory.Groups(ctx, ids)
 	for _, p := range plans {
 		p.unreached = map[string]string{}
 		for _, id := range p.bareIDs() {

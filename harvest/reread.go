@@ -95,7 +95,9 @@ func (h *Harvester) reread(ctx context.Context, book *ledger.Ledger, action inde
 	writeCtx, release := grace.After(ctx, grace.Batch)
 	defer release()
 
-	err = r.readAll(ctx, writeCtx)
+	if err = r.readAll(ctx, writeCtx); err == nil {
+		err = r.revealPeople(ctx)
+	}
 	r.state.Finished = err == nil
 	if saveErr := r.save(writeCtx); err == nil {
 		err = saveErr
@@ -140,6 +142,23 @@ func (r *rereading) readAll(ctx, writeCtx context.Context) error {
 		}
 		unsaved = 0
 		return r.save(writeCtx)
+	})
+}
+
+// revealPeople lets a search find the people of the titles that came without their ids, and have no MODS to give them.
+func (r *rereading) revealPeople(ctx context.Context) error {
+	return r.Index.Inputs().Scan(ctx, index.Filter{MayHidePeople: true}, func(page []*index.Inputs) error {
+		var pids []string
+		for _, t := range page {
+			if len(t.Credits) > 0 {
+				pids = append(pids, t.PID)
+			}
+		}
+		_, err := r.Index.ModifyTitles(ctx, r.action, pids, func(t *index.Draft) error {
+			t.CompleteAuthorSearch()
+			return nil
+		})
+		return err
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"volno/index"
 	"volno/index/indextest"
+	"volno/index/solr/solrtest"
 	"volno/kramerius/standin"
 )
 
@@ -152,4 +153,12 @@ func TestRereadYieldsToWhatIsStoredMeanwhile(t *testing.T) {
 	r.want("first", "1 0 0 2010", r.mustReread(), r.title("a").IssuedYear)
 	r.Index = stored
 	r.want("the request stands", "1 1 0", r.mustReread())
+}
+
+func TestRereadLetsSolrFindThePeopleOfATitleWithoutMODS(t *testing.T) {
+	cores := solrtest.New(t)
+	r := newRig(t, cores.Index)
+	cores.Post(t, index.Titles, `[{"pid":"a","authors_kramerius":["{\"id\":\"hartjan\"}"]},{"pid":"b"}]`)
+	r.mustReread()
+	r.want("their titles", "[a]", r.pids(index.Filter{PersonIDs: []string{"hartjan"}}))
 }

@@ -146,6 +146,15 @@ func (t *Title) RefreshAuthorSearch() {
 	t.AuthorityIDs = Distinct(authorityIDs)
 }
 
+// CompleteAuthorSearch adds the ids that RefreshAuthorSearch would give the title, and removes none.
+func (t *Title) CompleteAuthorSearch() {
+	derived := *t
+	derived.RefreshAuthorSearch()
+	t.AuthorIDs = append(slices.Clip(t.AuthorIDs), MissingFrom(t.AuthorIDs, derived.AuthorIDs)...)
+	known := slices.Concat(t.AuthorIDs, t.AuthorityIDs)
+	t.AuthorityIDs = append(slices.Clip(t.AuthorityIDs), MissingFrom(known, derived.AuthorityIDs)...)
+}
+
 func cloneContributors(contributors []Contributor) []Contributor {
 	cloned := clone(contributors)
 	for i := range cloned {

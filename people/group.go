@@ -101,14 +101,14 @@ func (d Directory) Groups(ctx context.Context, typed []string) (map[string]*Grou
 		}
 	}
 	titles := titlesByPerson{}
-	if err := titles.read(ctx, d.Index, groups); err != nil {
+	if err := titles.read(ctx, d, groups); err != nil {
 		return nil, err
 	}
 	var ids []string
 	for _, g := range groups {
 		g.identify(titles[g.Record.ID])
 	}
-	if err := titles.read(ctx, d.Index, groups); err != nil {
+	if err := titles.read(ctx, d, groups); err != nil {
 		return nil, err
 	}
 	for _, g := range groups {
@@ -123,6 +123,18 @@ func (d Directory) Groups(ctx context.Context, typed []string) (map[string]*Grou
 		}
 	}
 	return groups, cmp.Or(b.Err(), d.nameFromTitles(ctx, groups))
+}
+
+// Exhaustive returns a directory whose Groups also see the titles of index.Filter.MayHidePeople.
+// On Solr that takes reading every title that names nobody.
+func (d Directory) Exhaustive(ctx context.Context) (Directory, error) {
+	err := d.Index.Inputs().Scan(ctx, index.Filter{MayHidePeople: true}, index.Each(func(t *index.Inputs) error {
+		if len(t.Credits) > 0 {
+			d.hidden = append(d.hidden, t)
+		}
+		return nil
+	}))
+	return d, err
 }
 
 // nameFromTitles is for those who have no record, as after an import of titles alone.
@@ -254,7 +266,7 @@ func later(a, b int) int {
 type titlesByPerson map[string][]*index.Inputs
 
 // read adds the titles of those ids of the groups that it lacks.
-func (titles titlesByPerson) read(ctx context.Context, ix index.Index, groups map[string]*Group) error {
+func (titles titlesByPerson) read(ctx context.Context, d Directory, groups map[string]*Group) error {
 	wanted := map[string]bool{}
 	var ids []string
 	for _, g := range groups {
@@ -269,7 +281,7 @@ func (titles titlesByPerson) read(ctx context.Context, ix index.Index, groups ma
 	if len(ids) == 0 {
 		return nil
 	}
-	err := ix.Inputs().Scan(ctx, index.Filter{PersonIDs: ids}, index.Each(func(t *index.Inputs) error {
+	add := index.Each(func(t *index.Inputs) error {
 		for _, c := range t.Credits {
 			for _, id := range [...]string{c.PersonID, c.KnownAs} {
 				if wanted[id] {
@@ -278,8 +290,8 @@ func (titles titlesByPerson) read(ctx context.Context, ix index.Index, groups ma
 			}
 		}
 		return nil
-	}))
-	if err != nil {
+	})
+	if err := cmp.Or(add(d.hidden), d.Index.Inputs().Scan(ctx, index.Filter{PersonIDs: ids}, add)); err != nil {
 		return fmt.Errorf("read the titles of %d people: %w", len(ids), err)
 	}
 	return nil

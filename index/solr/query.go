@@ -98,6 +98,7 @@ func (q query) plainClauses(f index.Filter) (clauses []string) {
 	add(len(f.PersonIDs) > 0, func() string {
 		return "(" + q.anyOf("authors_ids", f.PersonIDs) + " " + q.anyOf("nameIdentifier", f.PersonIDs) + ")"
 	})
+	add(f.MayHidePeople, func() string { return not(`authors_ids:{"" TO *]`) })
 	add(len(f.Models) > 0, func() string { return q.anyOrNone("model", f.Models) })
 	add(len(f.NotModels) > 0, func() string { return not(q.anyOrNone("model", f.NotModels)) })
 	add(len(f.States) > 0, func() string { return q.anyOrNone("state", index.StoredStates(f.States)) })

@@ -25,11 +25,16 @@ func (s *Store) WriteTitles(ctx context.Context, writes []index.Write[index.Titl
 			records[i].Before = &index.Record{Title: *w.Before}
 		}
 	}
-	return write(ctx, s, document.SolrTitles, records)
+	return s.WriteRecords(ctx, records)
 }
 
-// WriteRecords implements index.Store.
+// WriteRecords implements index.Store. It adds the ids that a title lacks, since Solr cannot search its contributors.
 func (s *Store) WriteRecords(ctx context.Context, writes []index.Write[index.Record]) ([]error, error) {
+	writes = slices.Clone(writes)
+	for i := range writes {
+		writes[i].After = new(*writes[i].After)
+		writes[i].After.CompleteAuthorSearch()
+	}
 	return write(ctx, s, document.SolrTitles, writes)
 }
 

@@ -85,6 +85,9 @@ func conditionsOf(f index.Filter) (c conditions) {
 			WHERE NOT replaced AND person_id IN (SELECT value FROM json_each(?))
 			UNION ALL SELECT title_id FROM contributors WHERE known_as IN (SELECT value FROM json_each(?)))`, ids, ids)
 	}
+	if f.MayHidePeople {
+		c.add(`0`)
+	}
 	addIn(&c, `t.model IN %s`, f.Models)
 	addIn(&c, `t.model NOT IN %s`, f.NotModels)
 	addIn(&c, `t.state IN %s`, index.StoredStates(f.States))
