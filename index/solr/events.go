@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"volno/index"
 )
@@ -16,8 +17,7 @@ import (
 func (s *Store) Events(ctx context.Context, filter index.EventFilter, visit func(*index.Event) error) error {
 	q := newQuery()
 	if since := filter.Earliest(); !since.IsZero() {
-		later := ":[" + instant(since) + " TO *]"
-		q.Add("fq", "{!lucene cache=false}last_modified_date"+later+" state_date"+later)
+		q.Add("fq", "{!lucene cache=false}"+changedSince(since, len(filter.Effects) > 0))
 	}
 	histories := titleView(s, "pid,root_pid,title,root_title,state_history,last_modified_date", 2000, copyTitle)
 	if filter.Latest > 0 {
@@ -39,6 +39,15 @@ func (s *Store) Events(ctx context.Context, filter index.EventFilter, visit func
 		return err
 	}
 	return index.Each(visit)(sortEvents(events, filter))
+}
+
+// changedSince matches the titles that may have an entry from a time on. One that opens or closes moves state_date.
+func changedSince(since time.Time, opensOrCloses bool) string {
+	later := ":[" + instant(since) + " TO *]"
+	if opensOrCloses {
+		return either("state_date"+later, both("last_modified_date"+later, not("state_date:[* TO *]")))
+	}
+	return either("state_date"+later, "last_modified_date"+later)
 }
 
 // maxRecentTitles is how many of the titles that changed last are read, before all are.

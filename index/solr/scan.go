@@ -1,6 +1,7 @@
 package solr
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"volno/index"
+	"volno/internal/ordered"
 )
 
 const (
@@ -57,7 +59,6 @@ func (v view[T]) ScanParallel(ctx context.Context, filter index.Filter, visit fu
 type scanner[T any] struct {
 	view[T]
 	query query
-	visit func([]*T) error
 }
 
 // scan has a range of keys for its cursor. With cursorMark, Solr would go over the whole collection for every page.
@@ -66,26 +67,49 @@ func (v view[T]) scan(ctx context.Context, q query, parallel bool, visit func([]
 	if err != nil || total == 0 {
 		return err
 	}
-	sc := scanner[T]{v, q, visit}
-	if total <= fewPages*sc.pageSize {
-		return sc.read(ctx, keyRange{}, !parallel || total > sc.pageSize)
+	sc := scanner[T]{v, q}
+	switch {
+	case total <= fewPages*sc.pageSize:
+		return sc.read(ctx, keyRange{}, !parallel || total > sc.pageSize, visit)
+	case parallel:
+		return sc.readParallel(ctx, visit)
+	default:
+		return sc.readInOrder(ctx, visit)
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(1)
-	if parallel {
-		group.SetLimit(scanWorkers)
-	}
-	// The next range is found while the last is being read.
-	var keys keyRange
-	for {
+}
+
+func (sc scanner[T]) readParallel(ctx context.Context, visit func([]*T) error) error {
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(scanWorkers)
+	err := sc.eachRange(groupCtx, func(keys keyRange) {
+		group.Go(func() error { return sc.read(groupCtx, keys, false, visit) })
+	})
+	return cmp.Or(group.Wait(), err)
+}
+
+func (sc scanner[T]) readInOrder(ctx context.Context, visit func([]*T) error) error {
+	group, groupCtx := ordered.WithContext(ctx, scanWorkers)
+	err := sc.eachRange(groupCtx, func(keys keyRange) {
+		group.Go(func(awaitTurn func() error) error {
+			return sc.read(groupCtx, keys, true, func(records []*T) error {
+				if err := awaitTurn(); err != nil {
+					return err
+				}
+				return visit(records)
+			})
+		})
+	})
+	return cmp.Or(group.Wait(), err)
+}
+
+// eachRange finds the next range while those that were started are being read.
+func (sc scanner[T]) eachRange(ctx context.Context, start func(keyRange)) (err error) {
+	for keys := (keyRange{}); ; {
 		if keys, err = sc.next(ctx, keys.upTo); err != nil {
-			group.Go(func() error { return err })
-			return group.Wait()
+			return err
 		}
-		next := keys
-		group.Go(func() error { return sc.read(ctx, next, !parallel) })
-		if keys.upTo == "" {
-			return group.Wait()
+		if start(keys); keys.upTo == "" {
+			return nil
 		}
 	}
 }
@@ -114,7 +138,7 @@ func (sc scanner[T]) next(ctx context.Context, after string) (keyRange, error) {
 
 // read visits the documents of a range. One that fits a page needs no sorting
 // in a parallel scan, and sorting makes Solr load every key that has no docValues.
-func (sc scanner[T]) read(ctx context.Context, keys keyRange, sorted bool) error {
+func (sc scanner[T]) read(ctx context.Context, keys keyRange, sorted bool, visit func([]*T) error) error {
 	key := keyField(sc.collection)
 	for ; ; sorted = true {
 		params := sc.query.with("q", "{!lucene cache=false}"+keys.clause(key),
@@ -138,7 +162,7 @@ func (sc scanner[T]) read(ctx context.Context, keys keyRange, sorted bool) error
 			keys.after = page.keys[count-1]
 		}
 		if count > 0 {
-			err = sc.visit(page.records)
+			err = visit(page.records)
 		}
 		if err != nil || whole {
 			return err

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"iter"
@@ -11,12 +12,15 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"volno/index"
+	"volno/internal/ordered"
 )
 
 const (
 	scanPage       = 1000
 	maxScanWorkers = 4
 )
+
+func scanWorkers() int { return min(runtime.GOMAXPROCS(0), maxScanWorkers) }
 
 // view implements index.View. A scan holds no transaction between its pages, so
 // that a long one does not make the write-ahead log grow.
@@ -93,21 +97,15 @@ func (v view[T]) Scan(ctx context.Context, filter index.Filter, visit func([]*T)
 	if err != nil {
 		return err
 	}
-	// The next page is read while the last is visited.
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(1)
+	group, ctx := ordered.WithContext(ctx, scanWorkers()+1) // one may be visiting, or waiting to
 	for batch := range slices.Chunk(ids, scanPage) {
-		var page []*T
-		err := v.read(ctx, func(tx *sql.Tx) (err error) {
-			page, err = v.loadInOrder(tx, batch)
-			return err
-		})
-		if err != nil {
-			group.Go(func() error { return err })
-			break
-		}
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
+		group.Go(func(awaitTurn func() error) error {
+			var page []*T
+			err := v.read(ctx, func(tx *sql.Tx) (err error) {
+				page, err = v.loadInOrder(tx, batch)
+				return err
+			})
+			if err := cmp.Or(err, awaitTurn()); err != nil {
 				return err
 			}
 			return visit(page)
@@ -122,7 +120,7 @@ func (v view[T]) ScanParallel(ctx context.Context, filter index.Filter, visit fu
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0), maxScanWorkers))
+	group.SetLimit(scanWorkers())
 	for ids, expected := range pages {
 		group.Go(func() error {
 			var page map[int64]*T
