@@ -36,6 +36,8 @@ type Options struct {
 	SolrURL string
 	// KAPPHome is a Solr home folder with KAPP's three cores.
 	KAPPHome string
+	// Postgres is the URL of a server on this machine, on which it makes and drops its own databases.
+	Postgres string
 }
 
 // Bench is one run of the benchmark.

@@ -9,6 +9,8 @@ import (
 	"time"
 	_ "time/tzdata" // for a machine without zone files
 
+	"volno/catalogue/dates"
+	"volno/catalogue/mods"
 	"volno/index"
 	"volno/workflow"
 )
@@ -161,5 +163,15 @@ func (c Catalogue) People() iter.Seq[*index.Person] {
 				}
 			}
 		}
+	}
+}
+
+// Author returns a contributor as a harvest reads one. Without an id or a birth, the name is all there is.
+func Author(name, authorityID string, birth int) index.Contributor {
+	family, given, _ := strings.Cut(name, ", ")
+	years := dates.Life{Birth: birth}.Range()
+	return index.Contributor{
+		ID: mods.PersonID(authorityID, name, years), AuthorityID: authorityID, Roles: []string{"aut"},
+		Full: name, Family: family, Given: given, Dates: years, BirthYear: birth, BirthConfirmed: birth != 0,
 	}
 }

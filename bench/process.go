@@ -24,6 +24,8 @@ type Home struct {
 	Env []string
 	// Stdout gets the output of its processes. Nil discards it.
 	Stdout io.Writer
+	// Stdin is the input of each of them.
+	Stdin string
 
 	bench *Bench
 }
@@ -42,7 +44,7 @@ func (b *Bench) NewHome(env ...string) (*Home, error) {
 
 // With returns the same folder with more settings.
 func (h *Home) With(env ...string) *Home {
-	return &Home{h.Dir, slices.Concat(h.Env, env), h.Stdout, h.bench}
+	return &Home{h.Dir, slices.Concat(h.Env, env), h.Stdout, h.Stdin, h.bench}
 }
 
 // Path returns a path inside the folder.
@@ -80,7 +82,10 @@ func (h *Home) Start(ctx context.Context, args ...string) (*Process, error) {
 	inherited := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "VOLNO_")
 	})
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(inherited, h.Env...), h.Stdout, log
+	p.cmd.Env = append(inherited, h.Env...)
+	p.cmd.Stdin = strings.NewReader(h.Stdin)
+	p.cmd.Stdout = h.Stdout
+	p.cmd.Stderr = log
 	started := time.Now()
 	if err := p.cmd.Start(); err != nil {
 		return nil, err

@@ -4,7 +4,6 @@ package jobs
 import (
 	"context"
 	"flag"
-	"os"
 
 	"volno/bench"
 )
@@ -12,13 +11,11 @@ import (
 type benchmark struct {
 	*bench.Bench
 	executions, scheduled, history, seconds int
-	postgres                                string
 }
 
 // Topic returns the scheduler's benchmark.
 func Topic() bench.Topic {
-	m := &benchmark{executions: 10_000, scheduled: 10_000, history: 1_000_000, seconds: 20,
-		postgres: os.Getenv("VOLNO_TEST_POSTGRES")}
+	m := &benchmark{executions: 10_000, scheduled: 10_000, history: 1_000_000, seconds: 20}
 	return bench.Topic{
 		Name:  "jobs",
 		Short: "The job scheduler",
@@ -28,10 +25,6 @@ func Topic() bench.Topic {
 			flags.IntVar(&m.scheduled, "scheduled", m.scheduled, "scheduled jobs, of which 100 are due each second")
 			flags.IntVar(&m.history, "history", m.history, "executions in the history that is paged")
 			flags.IntVar(&m.seconds, "seconds", m.seconds, "how long schedules and an idle scheduler are watched")
-			flags.Func("postgres",
-				"`URL` of a PostgreSQL on this machine, where databases are made and dropped "+
-					"(default $VOLNO_TEST_POSTGRES)",
-				func(url string) error { m.postgres = url; return nil })
 		},
 		Run: func(ctx context.Context, b *bench.Bench) error {
 			m.Bench = b
@@ -41,11 +34,7 @@ func Topic() bench.Topic {
 }
 
 func (m *benchmark) run(ctx context.Context) error {
-	stores := []Store{{}}
-	if m.postgres != "" {
-		stores = append(stores, Store{m.postgres})
-	}
-	for _, store := range stores {
+	for _, store := range Stores(m.Bench) {
 		for _, row := range []struct {
 			size    int
 			measure func(context.Context, Store) error

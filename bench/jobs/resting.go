@@ -23,13 +23,8 @@ func (m *benchmark) paging(ctx context.Context, store Store) error {
 	if err != nil {
 		return err
 	}
-	var job *scheduler.Job
-	for range historyJobs {
-		if job, err = site.CreateJob(ctx, scheduler.JobInput{Name: "nightly", Command: "true"}); err != nil {
-			return err
-		}
-	}
-	if err := site.fillHistory(ctx, job.ID, m.history); err != nil {
+	job, err := site.FillHistory(ctx, m.history)
+	if err != nil {
 		return err
 	}
 	var slowest time.Duration
@@ -58,8 +53,18 @@ func (m *benchmark) paging(ctx context.Context, store Store) error {
 	return nil
 }
 
-// fillHistory writes finished executions straight into the store; one in 53 has failed.
-func (s *Site) fillHistory(ctx context.Context, lastJob int64, n int) error {
+// FillHistory makes some jobs with n finished executions between them, and returns the last job.
+func (s *Site) FillHistory(ctx context.Context, n int) (job *scheduler.Job, err error) {
+	for range historyJobs {
+		if job, err = s.CreateJob(ctx, scheduler.JobInput{Name: "nightly", Command: "true"}); err != nil {
+			return nil, err
+		}
+	}
+	return job, s.insertExecutions(ctx, job.ID, n)
+}
+
+// insertExecutions writes straight into the store; one in 53 has failed.
+func (s *Site) insertExecutions(ctx context.Context, lastJob int64, n int) error {
 	db, err := database.Open(ctx, s.Home.Dir, s.database)
 	if err != nil {
 		return err
@@ -95,7 +100,7 @@ func (m *benchmark) idle(ctx context.Context, store Store) error {
 		return err
 	}
 	reply, err := bench.Fetch(ctx, http.MethodPost, site.URL+"/api/signin",
-		fmt.Appendf(nil, `{"password":%q}`, site.password))
+		fmt.Appendf(nil, `{"password":%q}`, site.Password))
 	var signed struct{ Token string }
 	if err == nil {
 		err = jsonio.Unmarshal(reply, &signed)

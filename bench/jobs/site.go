@@ -22,6 +22,14 @@ const callers = 32
 // Store is the embedded store, or a PostgreSQL server.
 type Store struct{ Postgres string }
 
+// Stores returns those that the run can measure.
+func Stores(b *bench.Bench) []Store {
+	if b.Postgres == "" {
+		return []Store{{}}
+	}
+	return []Store{{}, {b.Postgres}}
+}
+
 func (s Store) String() string {
 	if s.Postgres == "" {
 		return "sqlite"
@@ -63,21 +71,29 @@ type Site struct {
 	Home    *bench.Home
 	Process *bench.Process
 	URL     string
+	// Password is admin's.
+	Password string
 
-	database, password string
+	database string
 }
 
 // Start runs a scheduler on a new store, with default settings but for env and the rate limit.
-func Start(ctx context.Context, b *bench.Bench, store Store, env ...string) (site *Site, err error) {
-	site = &Site{password: rand.Text()}
-	if site.database, err = store.newDatabase(ctx, b); err != nil {
-		return nil, err
-	}
-	site.Home, err = b.NewHome(append(env, "VOLNO_SCHEDULER_LISTEN=127.0.0.1:0", "VOLNO_SCHEDULER_RATELIMIT=1000000",
-		"VOLNO_SCHEDULER_PASSWORD="+site.password, "VOLNO_SCHEDULER_DATABASE="+site.database)...)
+func Start(ctx context.Context, b *bench.Bench, store Store, env ...string) (*Site, error) {
+	home, err := b.NewHome(env...)
 	if err != nil {
 		return nil, err
 	}
+	return StartIn(ctx, b, store, home)
+}
+
+// StartIn is Start in a home folder that exists.
+func StartIn(ctx context.Context, b *bench.Bench, store Store, home *bench.Home) (site *Site, err error) {
+	site = &Site{Password: rand.Text()}
+	if site.database, err = store.newDatabase(ctx, b); err != nil {
+		return nil, err
+	}
+	site.Home = home.With("VOLNO_SCHEDULER_LISTEN=127.0.0.1:0", "VOLNO_SCHEDULER_RATELIMIT=1000000",
+		"VOLNO_SCHEDULER_PASSWORD="+site.Password, "VOLNO_SCHEDULER_DATABASE="+site.database)
 	if site.Process, err = site.Home.Start(ctx, "scheduler"); err != nil {
 		return nil, err
 	}
@@ -87,7 +103,7 @@ func Start(ctx context.Context, b *bench.Bench, store Store, env ...string) (sit
 	if _, err := site.Process.AwaitLog("worker ready"); err != nil {
 		return nil, err
 	}
-	site.Client = client.New(site.URL, "", site.password)
+	site.Client = client.New(site.URL, "", site.Password)
 	b.Cleanup(site.Close)
 	_, err = site.Workers(ctx)
 	return site, err

@@ -3,13 +3,10 @@ package people
 import (
 	"fmt"
 	"math/rand/v2"
-	"strings"
 
 	"volno/authority/standin"
 	"volno/bench"
 	benchauthority "volno/bench/authority"
-	"volno/catalogue/dates"
-	"volno/catalogue/mods"
 	"volno/index"
 )
 
@@ -55,7 +52,7 @@ func (l *library) credit(t *index.Title, i int, random *rand.Rand) {
 		case draw < 4:
 			t.Catalogued[j] = withID(person)
 		case draw < 9:
-			t.Catalogued[j] = contributor(person.Name, "", person.Birth)
+			t.Catalogued[j] = bench.Author(person.Name, "", person.Birth)
 		default:
 			t.Catalogued[j] = bareName(person)
 		}
@@ -79,14 +76,5 @@ func (l *library) author(random *rand.Rand, issued int) standin.Person {
 	}
 }
 
-func withID(p standin.Person) index.Contributor   { return contributor(p.Name, p.ID, 0) }
-func bareName(p standin.Person) index.Contributor { return contributor(p.Name, "", 0) }
-
-func contributor(name, authorityID string, birth int) index.Contributor {
-	family, given, _ := strings.Cut(name, ", ")
-	years := dates.Life{Birth: birth}.Range()
-	return index.Contributor{
-		ID: mods.PersonID(authorityID, name, years), AuthorityID: authorityID, Roles: []string{"aut"},
-		Full: name, Family: family, Given: given, Dates: years, BirthYear: birth, BirthConfirmed: birth != 0,
-	}
-}
+func withID(p standin.Person) index.Contributor   { return bench.Author(p.Name, p.ID, 0) }
+func bareName(p standin.Person) index.Contributor { return bench.Author(p.Name, "", 0) }

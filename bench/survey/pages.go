@@ -1,24 +1,16 @@
-package update
+package survey
 
 import (
 	"bytes"
-	"context"
 	"fmt"
-	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"volno/bench"
 	"volno/index"
-	"volno/internal/jsonio"
 	"volno/report"
 	"volno/workflow"
-)
-
-const (
-	password = "benchmark"
-	// single is a title that is neither a parent nor a part.
-	single = 99
 )
 
 type page struct {
@@ -27,122 +19,126 @@ type page struct {
 	shows string
 }
 
-func pages(catalogue bench.Catalogue) []page {
+func titlePath(pid string) string { return "/console/title?pid=" + pid }
+func personPath(id string) string { return "/console/person?id=" + url.QueryEscape(id) }
+
+func (s *survey) titlePages() []page {
 	const rows = `class="list"`
 	titles := func(query url.Values) string { return "/console/titles?" + query.Encode() }
 	library := bench.Libraries()[0]
-	middle := report.Place{Group: report.NeedsResearch, Cursor: index.Cursor{Issued: catalogue.Year - 70}}
-	author := firstAuthor(catalogue)
+	middle := report.Place{Group: report.NeedsResearch, Cursor: index.Cursor{Issued: s.catalogue.Year - 120}}
+	author := s.authors[0]
+	family, _, _ := strings.Cut(author.author, ",")
 	return []page{
 		{"Overview", "/", `class="bars"`},
 		{"All titles", titles(nil), rows},
 		{"All titles, by release year", titles(url.Values{"sort": {"release"}, "reverse": {"1"}}), rows},
 		{"A later page of a state and a library",
-			titles(url.Values{"state": {"waiting"}, "library": {library}, "skip": {"100"}}), rows},
-		{"Titles of a release year", titles(url.Values{"year": {fmt.Sprint(catalogue.Year + 1)}}), rows},
+			titles(url.Values{"state": {"waiting"}, "library": {library}, "skip": {"50"}}), rows},
+		{"Titles of a release year", titles(url.Values{"year": {fmt.Sprint(s.catalogue.Year + 1)}}), rows},
 		{"Titles with a label", titles(url.Values{"label": {workflow.ConfirmLabel}}), rows},
-		{"Search for the commonest word", titles(url.Values{"q": {bench.Word(0)}}), rows},
-		{"Search for an identifier", titles(url.Values{"q": {bench.CCNB(single)}}), rows},
-		{"A title", "/console/title?pid=" + bench.PID(single), `id="inputs"`},
-		{"A set with its parts", "/console/title?pid=" + bench.PID(0), rows},
-		{"Search for a person", "/console/people?q=" + url.QueryEscape(author.Family), rows},
-		{"A person", "/console/person?id=" + author.ID, rows},
-		{"A person's statement", "/console/reports/statement?person=" + author.ID, `statement"`},
+		{"Search for a common word", titles(url.Values{"q": {"a"}}), rows},
+		{"Search for an identifier", titles(url.Values{"q": {bench.CCNB(99)}}), rows},
+		{"A title", titlePath(single(0)), `id="inputs"`},
+		{"A set with its parts", titlePath(bench.PID(0)), rows},
+		{"A title's statement", "/console/reports/statement?pid=" + single(0), `statement"`},
+		{"Search for a person", "/console/people?q=" + url.QueryEscape(family), rows},
+		{"A person", personPath(author.authorityID), rows},
+		{"A bare name", personPath(bareID(author)), rows},
+		{"Blocking a person", "/console/person/block?id=" + author.authorityID, `name="record"`},
+		{"A person's statement", "/console/reports/statement?person=" + author.authorityID, `statement"`},
 		{"The queue", "/console/queue", rows},
 		{"The middle of the queue", "/console/queue?after=" + middle.String(), rows},
 		{"The queue by person", "/console/queue?by=person", rows},
+		{"The next title of the queue", "/console/queue/next?walk=a&pid=" + single(0), `id="inputs"`},
+		{"The next person of the queue", "/console/queue/next?walk=b&person=" + author.authorityID, `id="years"`},
 		{"Next 1 January", "/console/forecast", rows},
-		{"Public Domain Day by author", "/console/reports/public-domain", `class="card rows"`},
+		{"Reports", "/console/reports", `name="from"`},
+		{"Public Domain Day by author", "/console/reports/public-domain", `class="card`},
 		{"Changes", "/console/changes", `class="card rows changes"`},
 		{"The week's closings", "/console/changes?kind=closed", `name="kind"`},
+		{"The week's changes by curators", "/console/changes?kind=curators", `name="kind"`},
 		{"Curators' work", "/console/reports/work", `name="from"`},
+		{"Held openings", "/console/held", "<h1>"},
 		{"Publishing", "/console/publishing", `class="figures"`},
 		{"A library's plan", "/console/publishing/plan?gap=open&library=" + library, rows},
+		{"Uploading", "/console/upload", `name="file"`},
 	}
 }
 
-func firstAuthor(catalogue bench.Catalogue) index.Contributor {
-	for i := single; ; i++ {
-		if named := catalogue.Title(i).Catalogued; len(named) > 0 {
-			return named[0]
+func (b *browser) visit(p page) (bench.Usage, error) {
+	return bench.Time(func() error {
+		reply, err := b.get(p.path)
+		if err == nil && !bytes.Contains(reply, []byte(p.shows)) {
+			err = fmt.Errorf("%s lacks %s", p.path, p.shows)
 		}
-	}
-}
-
-// console times the pages. The slowest first visit shows what a cold start adds.
-// It comes last: the pages make the harvest's ledger, after which an update reads the stored MODS again.
-func (m *measurement) console(ctx context.Context) error {
-	author := firstAuthor(m.catalogue)
-	if _, err := m.site.Index.AddPeople(ctx, []*index.Person{author.Person()}); err != nil {
 		return err
-	}
-	if err := m.site.Index.Commit(ctx, index.People); err != nil {
-		return err
-	}
-	base, token, err := signIn(ctx, m.site)
-	if err != nil {
-		return err
-	}
-	all := pages(m.catalogue)
-	visit := func(p page) func() error {
-		return func() error {
-			html, err := bench.Fetch(ctx, http.MethodGet, base+p.path, nil, "Cookie", "token="+token)
-			if err == nil && !bytes.Contains(html, []byte(p.shows)) {
-				err = fmt.Errorf("%s lacks %s", p.path, p.shows)
-			}
-			return err
-		}
-	}
-	// The first visits also wait for what the console prepares in the background.
-	firstVisit := func(p page) (bench.Usage, error) { return bench.Time(visit(p)) }
-	which, usage, err := m.slowest(all, "at first", firstVisit)
-	if err != nil {
-		return err
-	}
-	first := m.row("", "The slowest first visit after a start: %s", which).Took(usage)
-	which, usage, err = m.slowest(all, "later", func(p page) (bench.Usage, error) {
-		return m.timeUncached(ctx, visit(p))
 	})
-	m.bench.Add(m.row("250 ms", "The slowest of the console's pages: %s", which).Took(usage))
-	m.bench.Add(first)
-	return err
 }
 
-func (m *measurement) slowest(
-	all []page, when string, measure func(page) (bench.Usage, error),
-) (which string, slowest bench.Usage, err error) {
-	for _, p := range all {
-		usage, err := measure(p)
-		if err != nil {
-			return which, slowest, fmt.Errorf("%s: %w", p.name, err)
-		}
-		m.bench.Logf("%s, %s: %s", p.name, when, bench.Duration(usage.Wall))
-		if usage.Wall > slowest.Wall {
-			slowest, which = usage, p.name
+// pages times the pages about titles. The first visits also wait for what the console prepares in the background.
+func (s *survey) pages() {
+	b := s.open()
+	if b == nil {
+		return
+	}
+	var slowest page
+	var longest bench.Usage
+	for _, p := range s.titlePages() {
+		if usage, _ := b.visit(p); usage.Wall > longest.Wall { // a failure shows again below
+			slowest = p
+			longest = usage
 		}
 	}
-	return which, slowest, nil
+	s.record("The slowest first visit after a start: "+slowest.name, longest, nil)
+	for _, p := range s.titlePages() {
+		usage, err := s.bench.Median(func() (bench.Usage, error) {
+			// After a write, no cache of the store's has the answer.
+			last := s.catalogue.Record(s.catalogue.Size - 1)
+			if err := s.site.PutTitles(s.ctx, slices.Values([]*index.Record{last})); err != nil {
+				return bench.Usage{}, err
+			}
+			return b.visit(p)
+		})
+		s.record("Page: "+p.name, usage, err)
+	}
+	for _, list := range []string{
+		"titles.%s", "queue.%s", "queue.%s?by=person", "changes.%s", "forecast.%s", "reports/public-domain.%s",
+		"reports/work.%s", "publishing/plan.%s?gap=open&library=" + bench.Libraries()[0],
+	} {
+		for _, format := range []string{"csv", "xlsx"} {
+			name := fmt.Sprintf(list, format)
+			usage, err := b.visit(page{path: "/console/" + name})
+			s.record("Download: `"+name+"`", usage, err)
+		}
+	}
 }
 
-// signIn starts a scheduler on the site, and returns its address and a token.
-func signIn(ctx context.Context, site *bench.Site) (base, token string, err error) {
-	var instances []string
-	for _, library := range bench.Libraries() { // the pages ask no library
-		instances = append(instances, fmt.Sprintf(`{"acronym":%q,"url":"http://library.invalid/"}`, library))
+// forms times a curator's forms, on authors who have many titles.
+func (s *survey) forms() {
+	b := s.open()
+	if b == nil {
+		return
 	}
-	process, err := site.With("VOLNO_SCHEDULER_LISTEN=127.0.0.1:0", "VOLNO_SCHEDULER_PASSWORD="+password,
-		"VOLNO_INSTANCES=["+strings.Join(instances, ",")+"]").Start(ctx, "scheduler")
-	if err != nil {
-		return "", "", err
+	undo := func(work string) {
+		b.submit("Undoing "+work, b.at.RequestURI(), "undo", "action", actionID.FindString(b.at.RawQuery))
 	}
-	if base, err = process.URL("scheduler.listen"); err != nil {
-		return "", "", err
+	b.submit("A title's inputs", titlePath(single(2)), "inputs", "note", "from a form")
+	b.submit("A decision", titlePath(single(3)), "decide", "state", string(index.ControlledPrivate), "reason", "why")
+	b.submit("Adding a contributor", titlePath(single(4)), "add", "who", "Hart, Petr")
+
+	first, second, third := s.authors[3], s.authors[4], s.authors[5]
+	b.submit("A person's years", personPath(first.authorityID), "years", "death", fmt.Sprint(first.birth+99))
+	undo("them")
+	b.submit("Blocking a person", "/console/person/block?id="+first.authorityID, "block", "why", "a complaint")
+	b.submit("Lifting the block", personPath(first.authorityID), "unblock")
+	b.submit("Linking a name", personPath(bareID(second)), "link", "link", second.authorityID)
+	b.submit("Merging two records", personPath(bareID(third)), "merge", "into", third.authorityID)
+	if _, err := b.get("/console/queue/next?walk=c~confirm&person=nobody"); s.ok(err) {
+		b.submit("Confirming a person, and the next one", b.at.RequestURI(), "confirm")
 	}
-	text, err := bench.Fetch(ctx, http.MethodPost, base+"/api/signin", []byte(`{"password":"`+password+`"}`))
-	if err != nil {
-		return "", "", err
-	}
-	var reply struct{ Token string }
-	err = jsonio.Unmarshal(text, &reply)
-	return base, reply.Token, err
+	b.submit("A label for all of a person's titles", "/console/titles?q="+url.QueryEscape(first.author), "bulk",
+		"scope", "all", "addLabel", "surveyed")
+	b.submit("Uploading edits of a tenth of the titles", "/console/upload", "upload", "file", s.editsFile("uploaded"))
+	undo("the upload")
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"volno/bench"
 	"volno/index"
@@ -14,8 +15,7 @@ import (
 // timeUncached writes before each measurement, so that no cache of Solr's has the answer.
 func (m *measurement) timeUncached(ctx context.Context, ask func() error) (bench.Usage, error) {
 	return m.bench.Median(func() (bench.Usage, error) {
-		records := func(yield func(*index.Record) bool) { yield(m.catalogue.Record(single)) }
-		if err := m.site.PutTitles(ctx, records); err != nil {
+		if err := m.site.PutTitles(ctx, slices.Values([]*index.Record{m.catalogue.Record(0)})); err != nil {
 			return bench.Usage{}, err
 		}
 		return bench.Time(ask)

@@ -1,5 +1,5 @@
 // Package update times the full update and the recalculation, on Solr beside
-// KAPP's pattern of requests, and the console and the feed on the same index.
+// KAPP's pattern of requests, and the feed on the same index.
 package update
 
 import (
@@ -26,7 +26,7 @@ type options struct {
 func Topic() bench.Topic {
 	var o options
 	return bench.Topic{
-		Name: "update", Short: "The full update, recalculations, the console and the feed",
+		Name: "update", Short: "The full update, recalculations and the feed",
 		Flags: func(flags *flag.FlagSet) {
 			flags.BoolVar(&o.baseline, "baseline", true, "also time KAPP's pattern of requests on each Solr")
 			flags.IntVar(&o.contracts, "contracts", 5000, "how many contracts")
@@ -37,7 +37,7 @@ func Topic() bench.Topic {
 			return b.OnEachStore(ctx, func(site *bench.Site) error {
 				m := &measurement{b, site, o, b.Catalogue(), changes}
 				for _, step := range []func(context.Context) error{
-					m.fill, m.quietDay, m.newYear, m.endpoint, m.withContracts, m.console,
+					m.fill, m.quietDay, m.newYear, m.endpoint, m.withContracts,
 				} {
 					if err := step(ctx); err != nil {
 						return err

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"flag"
-	"os"
 	"time"
 
 	"volno/bench"
@@ -18,22 +17,17 @@ const appName, handlerName = "bench", "empty"
 type benchmark struct {
 	*bench.Bench
 	executions int
-	postgres   string
 	token      string
 }
 
 // Topic returns the benchmark of remote executions.
 func Topic() bench.Topic {
-	m := &benchmark{executions: 5000, postgres: os.Getenv("VOLNO_TEST_POSTGRES"), token: rand.Text()}
+	m := &benchmark{executions: 5000, token: rand.Text()}
 	return bench.Topic{
 		Name:  "xxl",
 		Short: "Executions through the XXL-JOB protocol, from trigger to stored result",
 		Flags: func(flags *flag.FlagSet) {
 			flags.IntVar(&m.executions, "executions", m.executions, "executions in one run")
-			flags.Func("postgres",
-				"`URL` of a PostgreSQL on this machine, where databases are made and dropped "+
-					"(default $VOLNO_TEST_POSTGRES)",
-				func(url string) error { m.postgres = url; return nil })
 		},
 		Run: func(ctx context.Context, b *bench.Bench) error {
 			m.Bench = b
@@ -46,11 +40,7 @@ func Topic() bench.Topic {
 type starter func(context.Context, *jobs.Site) error
 
 func (m *benchmark) run(ctx context.Context) error {
-	stores := []jobs.Store{{}}
-	if m.postgres != "" {
-		stores = append(stores, jobs.Store{Postgres: m.postgres})
-	}
-	for _, store := range stores {
+	for _, store := range jobs.Stores(m.Bench) {
 		for _, c := range []struct {
 			row   bench.Row
 			start starter

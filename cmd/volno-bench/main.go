@@ -46,6 +46,8 @@ func newCommand() *cobra.Command {
 	flags.IntVar(&o.Runs, "runs", 3, "measure this often and report the median")
 	flags.StringVar(&o.SolrURL, "solr", "", "`URL` of a Solr on this machine, where cores are made and dropped")
 	flags.StringVar(&o.KAPPHome, "kapp-home", kappHome, "Solr home `folder` with KAPP's configsets")
+	flags.StringVar(&o.Postgres, "postgres", "",
+		"`URL` of a PostgreSQL on this machine, where databases are made and dropped")
 	flags.StringSliceVar(&o.Stores, "stores", nil,
 		"any of sqlite, kapp-solr and volno-solr (default all that the other flags allow)")
 	flags.StringVar(&o.Binary, "binary", "", "the volno `file` to time (default one built from the source)")

@@ -7,6 +7,7 @@ import (
 	"volno/bench/jobs"
 	"volno/bench/people"
 	"volno/bench/publishing"
+	"volno/bench/survey"
 	"volno/bench/tools"
 	"volno/bench/update"
 	"volno/bench/xxl"
@@ -22,5 +23,6 @@ func topics() []bench.Topic {
 		tools.Topic(),
 		jobs.Topic(),
 		xxl.Topic(),
+		survey.Topic(),
 	}
 }

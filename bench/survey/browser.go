@@ -1,0 +1,164 @@
+package survey
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"mime/multipart"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"volno/bench"
+	"volno/bench/jobs"
+)
+
+// browser is signed in as admin to a scheduler that runs on the site.
+type browser struct {
+	*survey
+	server *jobs.Site
+	client *http.Client
+	// at is the address of the last reply.
+	at *url.URL
+}
+
+// open returns nil if the scheduler did not start.
+func (s *survey) open() *browser {
+	b := &browser{survey: s}
+	usage, err := bench.Time(func() (err error) {
+		b.server, err = jobs.StartIn(s.ctx, s.bench, jobs.Store{}, s.site.Home)
+		return err
+	})
+	if s.record("`scheduler`, until it answers", usage, err); err != nil {
+		return nil
+	}
+	jar, _ := cookiejar.New(nil) // it cannot fail
+	b.client = &http.Client{Jar: jar}
+	b.submit("Signing in", "/console/signin", "", "username", "admin", "password", b.server.Password)
+	return b
+}
+
+// send follows redirects, and fails unless the last reply is a success.
+func (b *browser) send(method, path, contentType string, body io.Reader) ([]byte, error) {
+	request, err := http.NewRequestWithContext(b.ctx, method, b.server.URL+path, body)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", contentType)
+	response, err := b.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	b.at = response.Request.URL
+	reply, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+		err = fmt.Errorf("%s %s: %s", method, path, response.Status)
+	}
+	return reply, err
+}
+
+func (b *browser) get(path string) ([]byte, error) { return b.send(http.MethodGet, path, "", nil) }
+
+// submit fills in the form of a name on a page, with pairs of a field and a value. It times sending it,
+// agreeing to a preview if there is one, and the page that follows. The field "file" takes a path.
+func (b *browser) submit(work, path, name string, typed ...string) {
+	page, err := b.get(path)
+	if !b.ok(err) {
+		return
+	}
+	usage, err := bench.Time(func() error {
+		page, err := b.post(page, name, typed)
+		if err == nil && bytes.Contains(page, []byte(`id="agree"`)) {
+			_, err = b.post(page, name, nil)
+		}
+		return err
+	})
+	b.record("Form: "+work, usage, err)
+}
+
+func (b *browser) post(page []byte, name string, typed []string) ([]byte, error) {
+	action, fields, err := findForm(page, name)
+	if err != nil {
+		return nil, err
+	}
+	for pair := range slices.Chunk(typed, 2) {
+		fields.Set(pair[0], pair[1])
+	}
+	if fields.Get("file") == "" {
+		return b.send(http.MethodPost, action, "application/x-www-form-urlencoded", strings.NewReader(fields.Encode()))
+	}
+	content, err := os.ReadFile(fields.Get("file"))
+	if err != nil {
+		return nil, err
+	}
+	var body bytes.Buffer // which no write can fail
+	parts := multipart.NewWriter(&body)
+	file, _ := parts.CreateFormFile("file", "edits.csv")
+	_, _ = file.Write(content)
+	fields.Del("file")
+	for _, field := range slices.Sorted(maps.Keys(fields)) {
+		_ = parts.WriteField(field, fields.Get(field))
+	}
+	_ = parts.Close()
+	return b.send(http.MethodPost, action, parts.FormDataContentType(), &body)
+}
+
+// findForm returns the first form that posts under a name, with what a browser would send of it untouched.
+func findForm(page []byte, name string) (action string, fields url.Values, err error) {
+	root, err := html.Parse(bytes.NewReader(page))
+	if err != nil {
+		return "", nil, err
+	}
+	for form := range root.Descendants() {
+		if form.Data != "form" || attribute(form, "method") != "post" {
+			continue
+		}
+		if fields = valuesOf(form); fields.Get("form") == name {
+			return attribute(form, "action"), fields, nil
+		}
+	}
+	return "", nil, fmt.Errorf("the page has no form %q", name)
+}
+
+func valuesOf(form *html.Node) url.Values {
+	fields := url.Values{}
+	for node := range form.Descendants() {
+		name, kind := attribute(node, "name"), attribute(node, "type")
+		switch {
+		case node.Data == "input" && (kind == "checkbox" || kind == "radio"):
+			if has(node, "checked") {
+				fields.Add(name, cmp.Or(attribute(node, "value"), map[string]string{"checkbox": "on"}[kind]))
+			}
+		case node.Data == "input":
+			fields.Add(name, attribute(node, "value"))
+		case node.Data == "textarea" && node.FirstChild != nil:
+			fields.Add(name, node.FirstChild.Data)
+		case node.Data == "option" && node.Parent.Data == "select":
+			if name = attribute(node.Parent, "name"); has(node, "selected") || !fields.Has(name) {
+				fields.Set(name, attribute(node, "value"))
+			}
+		}
+	}
+	return fields
+}
+
+func attribute(node *html.Node, key string) string {
+	for _, a := range node.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func has(node *html.Node, key string) bool {
+	return slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == key })
+}
