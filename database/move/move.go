@@ -126,13 +126,13 @@ func clearUnused(ctx context.Context, target *sql.Tx, tables string) error {
 	var used bool
 	err := target.QueryRowContext(ctx, `SELECT EXISTS (SELECT FROM executions) OR EXISTS (SELECT FROM scheduler)
 		OR EXISTS (SELECT FROM jobs WHERE home_of IS NULL OR updated_at > created_at)
-		OR EXISTS (SELECT FROM accounts WHERE name <> 'admin')`).Scan(&used)
+		OR EXISTS (SELECT FROM accounts WHERE name <> 'admin') OR EXISTS (SELECT FROM api_tokens)`).Scan(&used)
 	if err != nil {
 		return err
 	}
 	if used {
 		return errors.New(
-			"the PostgreSQL database already holds jobs, executions, tasks or accounts: move into an empty one")
+			"the PostgreSQL database already holds jobs, executions, tasks, accounts or tokens: move into an empty one")
 	}
 	_, err = target.ExecContext(ctx, "TRUNCATE "+tables)
 	return err

@@ -89,6 +89,21 @@ func TestEverythingMovesAndWorkGoesOn(t *testing.T) {
 	}
 }
 
+func TestAMoveDeletesNoToken(t *testing.T) {
+	ctx := t.Context()
+	home := t.TempDir()
+	url := databasetest.PostgresURL(t)
+	databasetest.Place{Home: home}.Open(t)
+	accounts := account.NewStore(databasetest.Place{URL: url}.Open(t), account.AdminPassword{Setting: "a long one"})
+	if err := accounts.AddAdmin(ctx); err != nil {
+		t.Fatal(err)
+	}
+	must(accounts.AddToken(ctx, account.AdminName, "prometheus", account.Viewer))
+	if _, err := move.ToPostgres(ctx, home, url); err == nil || !strings.Contains(err.Error(), "already holds") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func run(ctx context.Context, service *scheduler.Service) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
