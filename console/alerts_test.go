@@ -58,8 +58,8 @@ func TestTheOverviewCountsTheDueTasksThatItLeavesOut(t *testing.T) {
 	}
 	add(5)
 	v.get("/").shows(200, "Call the heirs").lacks("Further tasks", "Needs attention")
-	add(task.PageSize + 2)
-	v.get("/").shows(200, fmt.Sprint("Further tasks that are due: ", task.PageSize+2), `href="/console/tasks"`)
+	add(task.ListLimit + 2)
+	v.get("/").shows(200, fmt.Sprint("Further tasks that are due: ", task.ListLimit+2), `href="/console/tasks"`)
 }
 
 func TestAnEmptyHomeFolderSaysHowToAddALibrary(t *testing.T) {

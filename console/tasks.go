@@ -27,7 +27,7 @@ func (c *console) tasks(r *request) error { return c.showTasks(r, newForm(nil)) 
 func (c *console) showTasks(r *request, f *form) error {
 	search := newForm(r.URL.Query())
 	skip := r.count("skip")
-	found, err := c.Tasks.Page(r.Context(), search.Get("search"), skip)
+	found, err := c.Tasks.Page(r.Context(), search.Get("search"), skip, pageSize)
 	if err != nil {
 		return err
 	}

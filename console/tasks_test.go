@@ -66,7 +66,7 @@ func TestACommentLeavesAnOverdueTaskOverdue(t *testing.T) {
 
 func TestEveryTaskCanBeFound(t *testing.T) {
 	s := newSite(t, indextest.SQLite(t))
-	for i := range task.PageSize + 1 {
+	for i := range task.ListLimit + 1 {
 		s.addTask(task.Task{Title: fmt.Sprintf("Dědici %d.", i+1)})
 	}
 	v := s.visitAs(account.Viewer)

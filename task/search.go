@@ -13,31 +13,31 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// PageSize is the most tasks that a list holds.
-const PageSize = 50
+// ListLimit is the most tasks that List and Due return.
+const ListLimit = 50
 
 // List returns the nearest tasks by date, never nil. A search is a date as
 // DD.MM.YYYY, or else a part of the title or comment, whatever its case and accents.
 func (s *Store) List(ctx context.Context, search string) ([]Task, error) {
-	page, err := s.Page(ctx, search, 0)
+	page, err := s.Page(ctx, search, 0, ListLimit)
 	return page.Tasks, err
 }
 
-// Page is at most PageSize tasks of a list.
+// Page is a part of a list.
 type Page struct {
 	Tasks []Task
 	// More says that another page follows.
 	More bool
 }
 
-// Page is List without its first skip tasks.
-func (s *Store) Page(ctx context.Context, search string, skip int) (Page, error) {
+// Page returns at most limit of the tasks that List searches, after the first skip.
+func (s *Store) Page(ctx context.Context, search string, skip, limit int) (Page, error) {
 	search = strings.TrimSpace(search)
 	if search == "" {
-		return s.nearest(ctx, skip, nil, "")
+		return s.nearest(ctx, skip, limit, nil, "")
 	}
 	if date, err := time.Parse("2.1.2006", strings.ReplaceAll(search, ". ", ".")); err == nil {
-		return s.nearest(ctx, skip, nil, " WHERE date = $1", date.Format(DateLayout))
+		return s.nearest(ctx, skip, limit, nil, " WHERE date = $1", date.Format(DateLayout))
 	}
 	// Matched here, because SQLite folds only ASCII and PostgreSQL only by its locale.
 	folder := transform.Chain(cases.Fold(), norm.NFD, runes.Remove(runes.In(unicode.Mn)), norm.NFC)
@@ -46,14 +46,14 @@ func (s *Store) Page(ctx context.Context, search string, skip int) (Page, error)
 		return folded
 	}
 	search = fold(search)
-	return s.nearest(ctx, skip, func(t Task) bool {
+	return s.nearest(ctx, skip, limit, func(t Task) bool {
 		return strings.Contains(fold(t.Title), search) || strings.Contains(fold(t.Comment), search)
 	}, "")
 }
 
 // Due returns the nearest tasks dated today or earlier.
 func (s *Store) Due(ctx context.Context) ([]Task, error) {
-	page, err := s.nearest(ctx, 0, nil, " WHERE date <= $1", s.now().Format(DateLayout))
+	page, err := s.nearest(ctx, 0, ListLimit, nil, " WHERE date <= $1", s.now().Format(DateLayout))
 	return page.Tasks, err
 }
 
@@ -65,10 +65,12 @@ func (s *Store) CountDue(ctx context.Context) (count int, err error) {
 }
 
 // nearest returns a page of the tasks that pass both where and keep, which may be nil.
-func (s *Store) nearest(ctx context.Context, skip int, keep func(Task) bool, where string, args ...any) (Page, error) {
+func (s *Store) nearest(
+	ctx context.Context, skip, limit int, keep func(Task) bool, where string, args ...any,
+) (Page, error) {
 	query := selectTasks + where + " ORDER BY date, id"
 	if keep == nil {
-		query += fmt.Sprint(" LIMIT ", PageSize+1, " OFFSET ", skip)
+		query += fmt.Sprint(" LIMIT ", limit+1, " OFFSET ", skip)
 		skip = 0
 	}
 	rows, err := s.read.QueryContext(ctx, query, args...)
@@ -85,7 +87,7 @@ func (s *Store) nearest(ctx context.Context, skip int, keep func(Task) bool, whe
 		case keep != nil && !keep(t):
 		case skip > 0:
 			skip--
-		case len(page.Tasks) == PageSize:
+		case len(page.Tasks) == limit:
 			page.More = true
 		default:
 			page.Tasks = append(page.Tasks, t)
