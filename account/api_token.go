@@ -14,6 +14,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"volno/database"
 	"volno/i18n"
 )
 
@@ -98,26 +99,22 @@ func (s *Store) RevokeToken(ctx context.Context, manager Account, id int64) erro
 
 func (s *Store) readTokens(ctx context.Context, condition string, args ...any) ([]APIToken, error) {
 	const selectTokens = "SELECT id, account, name, role, created_at, last_used_at FROM api_tokens WHERE "
-	rows, err := s.db.Read.QueryContext(ctx, selectTokens+condition+" ORDER BY id", args...)
+	tokens, err := database.QueryAll(ctx, s.db.Read, scanToken, selectTokens+condition+" ORDER BY id", args...)
 	if err != nil {
 		return nil, fmt.Errorf("read tokens: %w", err)
 	}
-	defer rows.Close()
-	tokens := []APIToken{}
-	for rows.Next() {
-		var token APIToken
-		var created int64
-		var used sql.NullInt64
-		if err := rows.Scan(&token.ID, &token.Account, &token.Name, &token.Role, &created, &used); err != nil {
-			return nil, fmt.Errorf("read tokens: %w", err)
-		}
-		token.Created = time.UnixMilli(created).UTC()
-		if used.Valid {
-			token.LastUsed = new(time.UnixMilli(used.Int64).UTC())
-		}
-		tokens = append(tokens, token)
+	return tokens, nil
+}
+
+func scanToken(rows *sql.Rows) (token APIToken, err error) {
+	var created int64
+	var used sql.NullInt64
+	err = rows.Scan(&token.ID, &token.Account, &token.Name, &token.Role, &created, &used)
+	token.Created = time.UnixMilli(created).UTC()
+	if used.Valid {
+		token.LastUsed = new(time.UnixMilli(used.Int64).UTC())
 	}
-	return tokens, rows.Err()
+	return token, err
 }
 
 // useToken returns the account that an API token stands for, with the lower of their roles, or ErrNotFound.

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -25,10 +26,10 @@ func NewStore(db *database.DB, admin AdminPassword) *Store {
 
 const selectAccounts = "SELECT name, role, password_hash, created_at FROM accounts"
 
-func scanAccount(row interface{ Scan(...any) error }) (Account, error) {
+func scanAccount(rows *sql.Rows) (Account, error) {
 	var account Account
 	var created int64
-	err := row.Scan(&account.Name, &account.Role, &account.passwordHash, &created)
+	err := rows.Scan(&account.Name, &account.Role, &account.passwordHash, &created)
 	account.Created = time.UnixMilli(created).UTC()
 	return account, err
 }
@@ -42,29 +43,20 @@ func (s *Store) Get(ctx context.Context, name string) (Account, error) {
 }
 
 func (s *Store) find(ctx context.Context, condition string, args ...any) (Account, error) {
-	account, err := scanAccount(s.db.Read.QueryRowContext(ctx, selectAccounts+" WHERE "+condition, args...))
-	if errors.Is(err, sql.ErrNoRows) {
-		return Account{}, ErrNotFound
+	found, err := database.QueryAll(ctx, s.db.Read, scanAccount, selectAccounts+" WHERE "+condition, args...)
+	if len(found) == 0 {
+		return Account{}, cmp.Or(err, ErrNotFound)
 	}
-	return account, err
+	return found[0], nil
 }
 
 // List returns every account, by name.
 func (s *Store) List(ctx context.Context) ([]Account, error) {
-	rows, err := s.db.Read.QueryContext(ctx, selectAccounts+" ORDER BY name")
+	accounts, err := database.QueryAll(ctx, s.db.Read, scanAccount, selectAccounts+" ORDER BY name")
 	if err != nil {
 		return nil, fmt.Errorf("list accounts: %w", err)
 	}
-	defer rows.Close()
-	accounts := []Account{}
-	for rows.Next() {
-		account, err := scanAccount(rows)
-		if err != nil {
-			return nil, fmt.Errorf("list accounts: %w", err)
-		}
-		accounts = append(accounts, account)
-	}
-	return accounts, rows.Err()
+	return accounts, nil
 }
 
 // Add makes an account.
@@ -150,12 +142,12 @@ func (s *Store) checkNewPassword(name, password string) error {
 
 // execOne runs a statement, and returns errNoRow when it touched no row.
 func (s *Store) execOne(ctx context.Context, errNoRow error, statement string, args ...any) error {
-	result, err := s.db.Write.ExecContext(ctx, statement, args...)
+	changed, err := database.Exec(ctx, s.db.Write, statement, args...)
 	if err != nil {
 		return fmt.Errorf("write account: %w", err)
 	}
-	if n, err := result.RowsAffected(); err != nil || n > 0 {
-		return err
+	if !changed {
+		return errNoRow
 	}
-	return errNoRow
+	return nil
 }

@@ -92,10 +92,7 @@ func (c *console) showJobForm(r *request, f *form, in scheduler.JobInput) error 
 		Action: r.URL.Path, Back: jobsPath, Form: f,
 		Builtins: choicesOf(c.Jobs.Builtins(), func(name string) string { return r.builtin(scheduler.Optional(name)) }),
 		Apps:     plainChoices(c.Apps), Routes: plainChoices(scheduler.Routes()),
-		Overlaps: choicesOf([]scheduler.Overlap{
-			scheduler.OverlapQueue, scheduler.OverlapSkip, scheduler.OverlapReplace, scheduler.OverlapAllow,
-		}, r.overlap),
-		Misfires: choicesOf([]scheduler.Misfire{scheduler.MisfireOnce, scheduler.MisfireSkip}, r.misfire),
+		Overlaps: choicesOf(scheduler.Overlaps(), r.overlap), Misfires: choicesOf(scheduler.Misfires(), r.misfire),
 	}
 	if f.Mistakes["cronExpression"]+f.Mistakes["repeat"]+f.Mistakes["timezone"] == "" {
 		page.Preview = c.preview(r, in)

@@ -77,8 +77,7 @@ func (s *Service) TriggerBuiltin(ctx context.Context, builtin string) (*Executio
 
 // IsDisabled reports whether an admin has switched a built-in's job off.
 func (s *Service) IsDisabled(ctx context.Context, builtin string) (bool, error) {
-	found, err := queryAll(ctx, s.db.Read, scanValue[int64],
-		"SELECT id FROM jobs WHERE home_of = $1 AND NOT enabled AND deleted_at IS NULL", builtin)
+	found, err := readJobs(ctx, s.db.Read, "home_of = $1 AND NOT enabled AND deleted_at IS NULL", builtin)
 	return len(found) > 0, err
 }
 
@@ -93,7 +92,7 @@ func (s *Service) AreBuiltinsReserved(ctx context.Context) (bool, error) {
 
 // builtinJob returns the job, possibly deleted, under which a built-in's outside runs are listed.
 func (b *txBatch) builtinJob(builtin string) (*Job, error) {
-	found, err := queryAll(b.ctx, b.tx, scanJob, "SELECT "+jobColumns+" FROM jobs WHERE home_of = $1", builtin)
+	found, err := readJobs(b.ctx, b.tx, "home_of = $1", builtin)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"volno/i18n"
+	"volno/scheduler/xxl"
 )
 
 // Failure says why an execution or attempt did not succeed. It is zero if there is nothing to say.
@@ -72,8 +73,5 @@ const maxMessageBytes = 2000
 
 // sanitizeMessage makes a message from outside short, and acceptable to both stores.
 func sanitizeMessage(text string) string {
-	if len(text) > maxMessageBytes {
-		text = text[:maxMessageBytes] + "…"
-	}
-	return strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD"))
+	return strings.TrimSpace(xxl.Shorten(text, maxMessageBytes))
 }

@@ -35,16 +35,15 @@ func (f *scheduleFirer) fireDue(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	const isDue = " FROM jobs WHERE next_run_at >= $1 AND next_run_at <= $2 ORDER BY next_run_at LIMIT $3"
+	const isDue = "next_run_at >= $1 AND next_run_at <= $2 ORDER BY next_run_at LIMIT $3"
 	for {
 		// Looking first keeps an idle scheduler away from the lock.
-		due, err := queryAll(ctx, f.db.Read, scanValue[int64], "SELECT id"+isDue, oldest, time.Now().UnixMilli(), 1)
+		due, err := readJobs(ctx, f.db.Read, isDue, oldest, time.Now().UnixMilli(), 1)
 		if len(due) == 0 {
 			return err
 		}
 		err = f.write(ctx, func(b *txBatch) error {
-			jobs, err := queryAll(b.ctx, b.tx, scanJob, "SELECT "+jobColumns+isDue, oldest, b.now.UnixMilli(),
-				fireBatchSize)
+			jobs, err := readJobs(b.ctx, b.tx, isDue, oldest, b.now.UnixMilli(), fireBatchSize)
 			for _, job := range jobs {
 				if err := f.fire(b, job); err != nil {
 					return err

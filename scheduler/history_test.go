@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/prometheus/client_golang/prometheus/testutil"
 
+	"volno/database"
 	"volno/internal/webhook"
 )
 
@@ -80,7 +81,7 @@ func TestRetentionKeepsFailuresLongerAndUnfinishedWork(t *testing.T) {
 		for _, e := range n.history(job) {
 			kept[e.Status]++
 		}
-		logs := must(queryAll(n.ctx, n.db.Read, scanValue[int], "SELECT count(*) FROM logs"))[0]
+		logs := must(database.QueryAll(n.ctx, n.db.Read, database.ScanValue[int], "SELECT count(*) FROM logs"))[0]
 		if kept[Succeeded] != 30 || kept[Cancelled] != 30 || kept[Failed] != 200 ||
 			n.get(unfinished).Status != Queued || logs != 261 {
 			t.Errorf("kept %v and %d logs", kept, logs)

@@ -16,6 +16,9 @@ const (
 	OverlapAllow   Overlap = "allow"   // it runs beside them
 )
 
+// Overlaps lists the rules, the default first.
+func Overlaps() []Overlap { return []Overlap{OverlapQueue, OverlapSkip, OverlapReplace, OverlapAllow} }
+
 // Misfire says what is done about scheduled times at which no scheduler ran.
 type Misfire string
 
@@ -23,6 +26,9 @@ const (
 	MisfireOnce Misfire = "once" // one run makes up for them all
 	MisfireSkip Misfire = "skip"
 )
+
+// Misfires lists the rules, the default first.
+func Misfires() []Misfire { return []Misfire{MisfireOnce, MisfireSkip} }
 
 // Optional is text that JSON shows as null when it is empty.
 type Optional string

@@ -214,8 +214,7 @@ func (b *txBatch) checkSuccessors(id int64, successors []int64) error {
 
 // removeSuccessor takes a deleted job out of the jobs that would start it.
 func (b *txBatch) removeSuccessor(id int64) error {
-	predecessors, err := queryAll(b.ctx, b.tx, scanJob,
-		"SELECT "+jobColumns+` FROM jobs WHERE definition NOT LIKE '%"onSuccess":[]%'`)
+	predecessors, err := readJobs(b.ctx, b.tx, `definition NOT LIKE '%"onSuccess":[]%'`)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"volno/database"
 	"volno/internal/ctxtime"
 )
 
@@ -49,7 +50,7 @@ func (s *Service) CopyLog(ctx context.Context, w io.Writer, id, offset int64, fo
 // copyStoredLog holds no connection while it writes, so a slow reader blocks nobody.
 func (s *Service) copyStoredLog(ctx context.Context, w io.Writer, id, from, to int64) error {
 	for from < to {
-		chunks, err := queryAll(ctx, s.db.Read, scanLogChunk, `
+		chunks, err := database.QueryAll(ctx, s.db.Read, scanLogChunk, `
 			SELECT first_byte, data FROM logs
 			WHERE execution_id = $1 AND first_byte > $2 AND first_byte + length(data) > $3 AND first_byte < $4
 			ORDER BY first_byte LIMIT $5`, id, from-logRowBytes, from, to, logRowsPerRead)

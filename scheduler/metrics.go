@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+
+	"volno/database"
 )
 
 // total is a row of the totals table, or what one batch adds to it.
@@ -52,7 +54,7 @@ func (s *Service) Collector() prometheus.Collector {
 type emitFunc func(kind prometheus.ValueType, name, help string, value float64, status ...string)
 
 func (s *Service) collect(ctx context.Context, emit emitFunc) error {
-	totals, err := queryAll(ctx, s.db.Read, func(rows *sql.Rows) (t total, err error) {
+	totals, err := database.QueryAll(ctx, s.db.Read, func(rows *sql.Rows) (t total, err error) {
 		err = rows.Scan(&t.status, &t.executions, &t.millis)
 		return t, err
 	}, "SELECT status, executions, millis FROM totals")

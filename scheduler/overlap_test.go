@@ -164,8 +164,7 @@ func TestAnyOrderOfEventsKeepsTheOverlapRules(t *testing.T) {
 
 func (n *node) inPhases(job *Job) map[phase][]*Execution {
 	phases := map[phase][]*Execution{}
-	for _, e := range must(queryAll(n.ctx, n.db.Read, scanExecution,
-		"SELECT "+executionColumns+" FROM executions WHERE job_id = $1 AND phase IS NOT NULL", job.ID)) {
+	for _, e := range must(readExecutions(n.ctx, n.db.Read, "job_id = $1 AND phase IS NOT NULL", job.ID)) {
 		phases[e.phase] = append(phases[e.phase], e)
 	}
 	return phases

@@ -25,8 +25,8 @@ func (s *Service) Job(ctx context.Context, id int64) (*Job, error) {
 	return job, err
 }
 
-func readJob(ctx context.Context, from querier, id int64) (*Job, error) {
-	jobs, err := queryAll(ctx, from, scanJob, "SELECT "+jobColumns+" FROM jobs WHERE id = $1", id)
+func readJob(ctx context.Context, from database.Querier, id int64) (*Job, error) {
+	jobs, err := readJobs(ctx, from, "id = $1", id)
 	if len(jobs) == 0 {
 		return nil, cmp.Or(err, jobNotFound(id))
 	}
@@ -46,16 +46,14 @@ func (s *Service) Jobs(ctx context.Context, q JobQuery) (jobs []*Job, more bool,
 		return nil, false, err
 	}
 	return page(cmp.Or(q.Limit, MaxPage), func(limit int) ([]*Job, error) {
-		return queryAll(ctx, s.db.Read, scanJob, "SELECT "+jobColumns+`
-			FROM jobs WHERE id > $1 AND deleted_at IS NULL AND ($2 = '' OR name = $2) ORDER BY id LIMIT $3`,
-			q.After, q.Name, limit)
+		return readJobs(ctx, s.db.Read,
+			"id > $1 AND deleted_at IS NULL AND ($2 = '' OR name = $2) ORDER BY id LIMIT $3", q.After, q.Name, limit)
 	})
 }
 
 // Upcoming returns the jobs that are due next, the soonest first.
 func (s *Service) Upcoming(ctx context.Context, limit int) ([]*Job, error) {
-	return queryAll(ctx, s.db.Read, scanJob,
-		"SELECT "+jobColumns+" FROM jobs WHERE next_run_at IS NOT NULL ORDER BY next_run_at LIMIT $1", limit)
+	return readJobs(ctx, s.db.Read, "next_run_at IS NOT NULL ORDER BY next_run_at LIMIT $1", limit)
 }
 
 // Execution returns one execution, also of a deleted job.
@@ -67,8 +65,8 @@ func (s *Service) Execution(ctx context.Context, id int64) (*Execution, error) {
 	return e, s.explainWait(ctx, e)
 }
 
-func readExecution(ctx context.Context, from querier, id int64) (*Execution, error) {
-	found, err := queryAll(ctx, from, scanExecution, "SELECT "+executionColumns+" FROM executions WHERE id = $1", id)
+func readExecution(ctx context.Context, from database.Querier, id int64) (*Execution, error) {
+	found, err := readExecutions(ctx, from, "id = $1", id)
 	if len(found) == 0 {
 		return nil, cmp.Or(err, executionNotFound(id))
 	}
@@ -124,8 +122,7 @@ func (s *Service) history(ctx context.Context, q ExecutionQuery, limit int) ([]*
 			order = "job_id DESC, id DESC"
 		}
 	}
-	return queryAll(ctx, s.db.Read, scanExecution,
-		"SELECT "+executionColumns+" FROM executions WHERE "+condition+" ORDER BY "+order+" LIMIT $1", args...)
+	return readExecutions(ctx, s.db.Read, condition+" ORDER BY "+order+" LIMIT $1", args...)
 }
 
 // LastResults returns, by job id, the newest execution of each job that ran and has finished.
@@ -143,8 +140,7 @@ func (s *Service) CurrentExecutions(ctx context.Context, jobs []*Job) (map[int64
 func (s *Service) executionOfEach(ctx context.Context, jobs []*Job, condition string) (map[int64]*Execution, error) {
 	byJob := make(map[int64]*Execution, len(jobs))
 	for _, job := range jobs {
-		found, err := queryAll(ctx, s.db.Read, scanExecution,
-			"SELECT "+executionColumns+" FROM executions WHERE "+condition, job.ID)
+		found, err := readExecutions(ctx, s.db.Read, condition, job.ID)
 		if err != nil {
 			return nil, err
 		}

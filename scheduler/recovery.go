@@ -8,6 +8,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"volno/database"
 	"volno/i18n"
 )
 
@@ -17,8 +18,7 @@ func (s *Service) recoverAttempts(ctx context.Context) error {
 	silence := s.options.Timing.Lost
 	orphaned := "session IS NOT NULL AND session NOT IN (SELECT id FROM sessions WHERE " + s.sessionIsAlive() + ")"
 	// Looking first keeps an idle scheduler away from the lock.
-	found, err := queryAll(ctx, s.db.Read, scanValue[int64], "SELECT id FROM executions WHERE "+orphaned+" LIMIT 1",
-		silence.Milliseconds())
+	found, err := readExecutions(ctx, s.db.Read, orphaned+" LIMIT 1", silence.Milliseconds())
 	if len(found) == 0 {
 		return err
 	}
@@ -48,7 +48,7 @@ func (s *Service) recoverDispatches(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	held, err := queryAll(ctx, s.db.Read, scanValue[int64],
+	held, err := database.QueryAll(ctx, s.db.Read, database.ScanValue[int64],
 		"SELECT dispatch_id FROM executions WHERE session IS NOT NULL")
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func (b *txBatch) replaceDispatch(job *rivertype.JobRow) error {
 // from another store, or as a backlog that is let go at once.
 func (s *Service) dispatchMissing(ctx context.Context) error {
 	for {
-		ids, err := queryAll(ctx, s.db.Read, scanValue[int64],
+		ids, err := database.QueryAll(ctx, s.db.Read, database.ScanValue[int64],
 			"SELECT id FROM executions WHERE phase = 'ready' AND dispatch_id = 0 ORDER BY id LIMIT $1",
 			backlogBatchSize)
 		if len(ids) == 0 {

@@ -8,39 +8,16 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"volno/database"
 )
 
-// querier is a pool or a transaction.
-type querier interface {
-	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
-}
-
-// queryAll reads every row before it returns, which frees the connection for the next statement.
-func queryAll[T any](
-	ctx context.Context, from querier, scan func(*sql.Rows) (T, error), query string, args ...any,
-) ([]T, error) {
-	rows, err := from.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		item, err := scan(rows)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, item)
-	}
-	return all, rows.Err()
-}
-
-func scanValue[T any](rows *sql.Rows) (value T, err error) {
-	err = rows.Scan(&value)
-	return value, err
-}
-
 const jobColumns = "id, definition, enabled, next_run_at, created_at, updated_at, deleted_at"
+
+// readJobs returns those that meet an SQL condition, which may end in an order and a limit.
+func readJobs(ctx context.Context, from database.Querier, condition string, args ...any) ([]*Job, error) {
+	return database.QueryAll(ctx, from, scanJob, "SELECT "+jobColumns+" FROM jobs WHERE "+condition, args...)
+}
 
 func scanJob(rows *sql.Rows) (*Job, error) {
 	var (
@@ -65,6 +42,12 @@ func scanJob(rows *sql.Rows) (*Job, error) {
 const executionColumns = `id, job_id, job_name, status, triggered_by, scheduled_at, missed_runs, command, target,
 	max_retries, timeout_seconds, created_at, started_at, finished_at, exit_code, error_message, error_text, summary,
 	attempts, attempt_worker, attempt_at, log_size, phase, dispatch_id, session`
+
+// readExecutions is as readJobs.
+func readExecutions(ctx context.Context, from database.Querier, condition string, args ...any) ([]*Execution, error) {
+	return database.QueryAll(ctx, from, scanExecution,
+		"SELECT "+executionColumns+" FROM executions WHERE "+condition, args...)
+}
 
 func scanExecution(rows *sql.Rows) (*Execution, error) {
 	var (

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"volno/database"
 	"volno/scheduler/process"
 )
 
@@ -61,7 +62,7 @@ func (s *Service) storeHeartbeat(ctx context.Context, id string, role Role, list
 }
 
 func (s *Service) isSchedulerOnline(ctx context.Context) (bool, error) {
-	schedulers, err := queryAll(ctx, s.db.Read, scanValue[string],
+	schedulers, err := database.QueryAll(ctx, s.db.Read, database.ScanValue[string],
 		"SELECT id FROM sessions WHERE firing_since > 0 AND "+s.sessionIsAlive(), s.options.Timing.Lost.Milliseconds())
 	return len(schedulers) > 0, err
 }

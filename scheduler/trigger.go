@@ -3,6 +3,7 @@ package scheduler
 import (
 	"context"
 
+	"volno/database"
 	"volno/i18n"
 )
 
@@ -55,7 +56,7 @@ func (b *txBatch) newExecution(job *Job, trigger Trigger) *Execution {
 
 // insertExecution reports false if the scheduled instant already has its execution.
 func (b *txBatch) insertExecution(e *Execution) (bool, error) {
-	ids, err := queryAll(b.ctx, b.tx, scanValue[int64], `
+	ids, err := database.QueryAll(b.ctx, b.tx, database.ScanValue[int64], `
 		INSERT INTO executions (job_id, job_name, triggered_by, scheduled_at, missed_runs, command, target,
 			max_retries, timeout_seconds, phase, created_at, status)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'QUEUED') ON CONFLICT DO NOTHING RETURNING id`,

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+
+	"volno/database"
 )
 
 // A txBatch is one exclusive transaction, shared by the writes that were waiting when it began.
@@ -27,12 +29,7 @@ func (b *txBatch) warnAfterCommit(message string, args ...any) {
 
 // exec reports whether the statement changed a row.
 func (b *txBatch) exec(query string, args ...any) (bool, error) {
-	result, err := b.tx.ExecContext(b.ctx, query, args...)
-	if err != nil {
-		return false, err
-	}
-	n, err := result.RowsAffected()
-	return n > 0, err
+	return database.Exec(b.ctx, b.tx, query, args...)
 }
 
 // job finds deleted jobs too. Its result is shared within the batch.
@@ -56,5 +53,5 @@ func (b *txBatch) liveJob(id int64) (*Job, error) {
 }
 
 func (b *txBatch) executions(condition string, args ...any) ([]*Execution, error) {
-	return queryAll(b.ctx, b.tx, scanExecution, "SELECT "+executionColumns+" FROM executions WHERE "+condition, args...)
+	return readExecutions(b.ctx, b.tx, condition, args...)
 }

@@ -64,9 +64,9 @@ func (s *Service) normalize(in JobInput) (JobInput, error) {
 		return in, Invalid("maxRetries", i18n.Text("must be from %d to %d", 0, maxRetries))
 	case *in.TimeoutSeconds <= 0 || *in.TimeoutSeconds > maxTimeoutSeconds:
 		return in, Invalid("timeoutSeconds", i18n.Text("must be from %d to %d", 1, maxTimeoutSeconds))
-	case !slices.Contains([]Overlap{OverlapQueue, OverlapSkip, OverlapReplace, OverlapAllow}, in.Overlap):
+	case !slices.Contains(Overlaps(), in.Overlap):
 		return in, Invalid("overlap", i18n.Text("must be queue, skip, replace or allow"))
-	case in.Misfire != MisfireOnce && in.Misfire != MisfireSkip:
+	case !slices.Contains(Misfires(), in.Misfire):
 		return in, Invalid("misfire", i18n.Text("must be once or skip"))
 	case len(in.OnSuccess) > maxSuccessors:
 		return in, Invalid("onSuccess", i18n.Text("must list at most %d jobs", maxSuccessors))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"volno/database"
 	"volno/i18n"
 )
 
@@ -17,8 +18,7 @@ func (s *Service) explainWait(ctx context.Context, e *Execution) error {
 	}
 	first := e
 	if e.phase == phaseWaiting {
-		found, err := queryAll(ctx, s.db.Read, scanExecution,
-			"SELECT "+executionColumns+" FROM executions WHERE id = "+firstInLine, e.JobID)
+		found, err := readExecutions(ctx, s.db.Read, "id = "+firstInLine, e.JobID)
 		if len(found) == 0 {
 			return err
 		}
@@ -46,7 +46,7 @@ func (s *Service) explainWait(ctx context.Context, e *Execution) error {
 }
 
 // isServed is false for a shell command that no online worker would take.
-func (s *Service) isServed(ctx context.Context, from querier, target Target) (bool, error) {
+func (s *Service) isServed(ctx context.Context, from database.Querier, target Target) (bool, error) {
 	if target.Builtin != "" || target.App != "" {
 		return true, nil
 	}

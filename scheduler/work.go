@@ -10,6 +10,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"volno/database"
 	"volno/i18n"
 	"volno/internal/grace"
 )
@@ -94,7 +95,7 @@ func (w *worker) claim(executionID, dispatchID int64) (*attempt, error) {
 // It returns nil for a stale dispatch. A session may repeat its claim.
 func (b *txBatch) claim(executionID, dispatchID int64, session, worker string) (*Execution, error) {
 	const now = "CASE WHEN created_at > $5 THEN created_at ELSE $5 END"
-	claimed, err := queryAll(b.ctx, b.tx, scanExecution, `
+	claimed, err := database.QueryAll(b.ctx, b.tx, scanExecution, `
 		UPDATE executions SET phase = 'held', session = $3, attempt_worker = $4,
 			status = CASE status WHEN 'QUEUED' THEN 'RUNNING' ELSE status END,
 			started_at = coalesce(started_at, `+now+`), attempt_at = coalesce(attempt_at, `+now+`)

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"volno/database"
 )
 
 // WorkerStatus is ONLINE or OFFLINE.
@@ -54,8 +56,8 @@ func (s *Service) Workers(ctx context.Context) ([]Worker, error) {
 }
 
 // readSessions sorts them by name and start. The condition may use the longest silence as $1.
-func (s *Service) readSessions(ctx context.Context, from querier, condition string) ([]Worker, error) {
-	return queryAll(ctx, from, scanWorker, `
+func (s *Service) readSessions(ctx context.Context, from database.Querier, condition string) ([]Worker, error) {
+	return database.QueryAll(ctx, from, scanWorker, `
 		SELECT worker, pid, labels, slots, started_at, heartbeat_at, `+s.sessionIsAlive()+`,
 			(SELECT count(*) FROM executions WHERE session = sessions.id)
 		FROM sessions WHERE `+condition+` ORDER BY worker, started_at`, s.options.Timing.Lost.Milliseconds())

@@ -146,12 +146,12 @@ func (s *Store) execByID(ctx context.Context, statement, id string, args ...any)
 	if err != nil {
 		return err
 	}
-	result, err := s.write.ExecContext(ctx, statement, append([]any{key}, args...)...)
+	changed, err := database.Exec(ctx, s.write, statement, append([]any{key}, args...)...)
 	if err != nil {
 		return fmt.Errorf("write task: %w", err)
 	}
-	if n, err := result.RowsAffected(); err != nil || n > 0 {
-		return err
+	if !changed {
+		return ErrNotFound
 	}
-	return ErrNotFound
+	return nil
 }

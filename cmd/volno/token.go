@@ -15,13 +15,8 @@ import (
 )
 
 func newTokenCommand(a *app) *cobra.Command {
-	token := &cobra.Command{
-		Use:   "token",
-		Short: "Make and revoke API tokens for programs",
-		Long:  "These commands work on the scheduler's store, whether or not a scheduler is running.",
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return errors.New("name a command: list, add or revoke") },
-	}
+	token := newParentCommand("token", "Make and revoke API tokens for programs")
+	token.Long = "These commands work on the scheduler's store, whether or not a scheduler is running."
 	token.AddCommand(newTokenListCommand(a), newTokenAddCommand(a), newTokenRevokeCommand(a))
 	return token
 }

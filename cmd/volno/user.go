@@ -19,16 +19,9 @@ import (
 )
 
 func newUserCommand(a *app) *cobra.Command {
-	user := &cobra.Command{
-		Use:   "user",
-		Short: "Manage the console's accounts and passwords",
-		Long: "These commands work on the scheduler's store, whether or not a scheduler is running.\n" +
-			"A password is asked for on the terminal, or else read from the first line of standard input.",
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return errors.New("name a command: list, add, passwd, role or remove")
-		},
-	}
+	user := newParentCommand("user", "Manage the console's accounts and passwords")
+	user.Long = "These commands work on the scheduler's store, whether or not a scheduler is running.\n" +
+		"A password is asked for on the terminal, or else read from the first line of standard input."
 	user.AddCommand(newUserListCommand(a), newUserAddCommand(a), newUserPasswdCommand(a), newUserRoleCommand(a),
 		newUserRemoveCommand(a))
 	return user

@@ -137,15 +137,11 @@ func (a *Admin) sweep(ctx context.Context, now time.Time) error {
 	})
 }
 
-// statements is a transaction or a pool.
-type statements interface {
-	ExecContext(context.Context, string, ...any) (sql.Result, error)
-	QueryRowContext(context.Context, string, ...any) *sql.Row
-}
-
 // writeSingle runs statements that need no transaction. Sharing the scheduler's
 // commit is cheapest, but a write that the next run waits for goes alone.
-func (a *Admin) writeSingle(ctx context.Context, urgent bool, do func(context.Context, statements) error) error {
+func (a *Admin) writeSingle(
+	ctx context.Context, urgent bool, do func(context.Context, database.Querier) error,
+) error {
 	if urgent && a.db.Dialect == database.Postgres && ctx.Err() == nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), xxl.CallTimeout)
 		defer cancel()

@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"volno/database"
 	"volno/scheduler/xxl"
 )
 
@@ -48,29 +50,22 @@ func (a *Admin) Executors(ctx context.Context) ([]Executor, error) {
 }
 
 func (a *Admin) executorsOf(ctx context.Context, app *app) ([]Executor, error) {
-	rows, err := a.db.Read.QueryContext(ctx,
-		"SELECT address, caller, app_name, serial, seen_at, seen_at > "+a.db.NowMillis()+
-			" - $2 FROM xxl_executors WHERE app = $1",
-		app.name, a.timing.deadAfter.Milliseconds())
+	scan := func(rows *sql.Rows) (Executor, error) {
+		e := Executor{App: app.name}
+		var seen int64
+		err := rows.Scan(&e.Address, &e.caller, &e.appName, &e.serial, &seen, &e.Online)
+		e.LastHeartbeat = time.UnixMilli(seen).UTC()
+		return e, err
+	}
+	executors, err := database.QueryAll(ctx, a.db.Read, scan, `
+		SELECT address, caller, app_name, serial, seen_at, seen_at > `+a.db.NowMillis()+` - $2
+		FROM xxl_executors WHERE app = $1`, app.name, a.timing.deadAfter.Milliseconds())
 	if err != nil {
 		return nil, fmt.Errorf("list executors: %w", err)
 	}
-	defer rows.Close()
-	var executors []Executor
-	for rows.Next() {
-		executor := Executor{App: app.name}
-		var seen int64
-		err := rows.Scan(&executor.Address, &executor.caller, &executor.appName, &executor.serial, &seen,
-			&executor.Online)
-		if err != nil {
-			return nil, fmt.Errorf("list executors: %w", err)
-		}
-		executor.LastHeartbeat = time.UnixMilli(seen).UTC()
-		executors = append(executors, executor)
-	}
 	// Not in SQL, where PostgreSQL's order would depend on its locale.
 	slices.SortFunc(executors, func(a, b Executor) int { return cmp.Compare(a.Address, b.Address) })
-	return executors, rows.Err()
+	return executors, nil
 }
 
 func (a *Admin) register(app *app, r *http.Request) error {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"volno/database"
 	"volno/scheduler/xxl"
 )
 
@@ -45,7 +46,7 @@ func (a *Admin) callback(app *app, r *http.Request) error {
 func (a *Admin) storeResults(ctx context.Context, app *app, callbacks ...xxl.Callback) error {
 	now := time.Now().UnixMilli()
 	first := map[int64]xxl.Result{}
-	err := a.writeSingle(ctx, len(callbacks) == 1, func(ctx context.Context, tx statements) error {
+	err := a.writeSingle(ctx, len(callbacks) == 1, func(ctx context.Context, tx database.Querier) error {
 		clear(first)
 		for _, callback := range callbacks {
 			result := callback.Result()
@@ -78,22 +79,21 @@ func (a *Admin) collectResults(ctx context.Context) error {
 		return nil
 	}
 	list, _ := json.Marshal(ids) // numbers always encode
-	rows, err := a.db.Read.QueryContext(ctx,
+	type storedResult struct {
+		logID int64
+		xxl.Result
+	}
+	scan := func(rows *sql.Rows) (r storedResult, err error) {
+		err = rows.Scan(&r.logID, &r.Code, &r.Message)
+		return r, err
+	}
+	results, err := database.QueryAll(ctx, a.db.Read, scan,
 		"SELECT log_id, code, message FROM xxl_runs WHERE code IS NOT NULL AND "+a.db.InList("log_id", "$1"),
 		string(list))
-	if err != nil {
-		return err
+	for _, stored := range results {
+		a.waiters.deliver(stored.logID, stored.Result)
 	}
-	defer rows.Close()
-	for rows.Next() {
-		var id int64
-		var result xxl.Result
-		if err := rows.Scan(&id, &result.Code, &result.Message); err != nil {
-			return err
-		}
-		a.waiters.deliver(id, result)
-	}
-	return rows.Err()
+	return err
 }
 
 // waiters are the runs whose results this process waits for.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"volno/database"
 )
 
 const broadcast = "SHARDING_BROADCAST"
@@ -77,7 +79,15 @@ func firstPassing(
 }
 
 // usage is what a job has had from an executor; the zero value is nothing yet.
-type usage struct{ sequence, today int64 }
+type usage struct {
+	address         string
+	sequence, today int64
+}
+
+func scanUsage(rows *sql.Rows) (u usage, err error) {
+	err = rows.Scan(&u.address, &u.sequence, &u.today)
+	return u, err
+}
 
 // routeByUsage decides from the store, so the order holds across schedulers and restarts.
 func (a *Admin) routeByUsage(
@@ -85,27 +95,18 @@ func (a *Admin) routeByUsage(
 ) (choice int, err error) {
 	day := dayOf(time.Now())
 	err = a.write(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		rows, err := tx.QueryContext(ctx,
+		stored, err := database.QueryAll(ctx, tx, scanUsage,
 			"SELECT address, turn, CASE WHEN day = $2 THEN uses ELSE 0 END FROM xxl_uses WHERE job_id = $1", jobID, day)
 		if err != nil {
 			return err
 		}
-		defer rows.Close()
 		uses := map[string]usage{}
 		var last string
-		for rows.Next() {
-			var address string
-			var u usage
-			if err := rows.Scan(&address, &u.sequence, &u.today); err != nil {
-				return err
-			}
-			uses[address] = u
+		for _, u := range stored {
+			uses[u.address] = u
 			if u.sequence > uses[last].sequence {
-				last = address
+				last = u.address
 			}
-		}
-		if err := rows.Err(); err != nil {
-			return err
 		}
 		choice = chooseByUsage(route, executors, uses, last)
 		address := executors[choice].Address

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"volno/internal/grace"
 	"volno/scheduler"
 	"volno/scheduler/xxl"
 )
@@ -87,9 +88,8 @@ func (r *run) send(ctx context.Context) error {
 		return scheduler.ErrTimedOut
 	}
 	// The call gets a moment more than ctx, since an interrupted one leaves the run in doubt.
-	call, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, cancel) })()
+	call, release := grace.After(ctx, time.Second)
+	defer release()
 	err := r.app.clientFor(r.peer).Run(call, r.address, xxl.Run{
 		JobID: r.jobID(), Handler: string(r.attempt.Handler), Params: string(r.attempt.Params),
 		BlockStrategy: blockStrategy(r.attempt.Overlap), TimeoutSeconds: int32(r.attempt.Timeout / time.Second),

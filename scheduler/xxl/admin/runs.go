@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"volno/database"
 	"volno/internal/ctxtime"
 	"volno/scheduler"
 	"volno/scheduler/xxl"
@@ -73,19 +74,16 @@ func (r *run) unlockHandler() {
 
 // insert returns the log id that the store has for this shard: id, another, or 0 for none.
 func (r *run) insert(ctx context.Context, id int64, lockKey sql.NullString) (stored int64, err error) {
-	insert := func(ctx context.Context, tx statements) error {
+	insert := func(ctx context.Context, tx database.Querier) error {
 		stored = id
-		result, err := tx.ExecContext(ctx, `
+		inserted, err := database.Exec(ctx, tx, `
 			INSERT INTO xxl_runs (log_id, execution_id, attempt, shard, shards, app, address, caller, app_name, lane,
 				deadline)
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT DO NOTHING`,
 			id, r.attempt.ExecutionID, r.attempt.Attempt, r.shard, r.shards, r.app.name, r.address, r.caller,
 			r.appName, lockKey, r.deadline().UnixMilli())
-		if err != nil {
+		if inserted || err != nil {
 			return err
-		}
-		if n, _ := result.RowsAffected(); n > 0 {
-			return nil
 		}
 		return tx.QueryRowContext(ctx,
 			"SELECT coalesce(max(log_id), 0) FROM xxl_runs WHERE execution_id = $1 AND attempt = $2 AND shard = $3",
@@ -99,31 +97,22 @@ func (r *run) insert(ctx context.Context, id int64, lockKey sql.NullString) (sto
 func (r run) load(ctx context.Context) ([]*run, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), xxl.CallTimeout)
 	defer cancel()
-	rows, err := r.db.Read.QueryContext(ctx, `
-		SELECT log_id, shard, shards, address, caller, app_name, lane IS NOT NULL, next_line, code, coalesce(message,
-			'')
-		FROM xxl_runs WHERE execution_id = $1 AND attempt = $2 ORDER BY shard`,
-		r.attempt.ExecutionID, r.attempt.Attempt)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var runs []*run
-	for rows.Next() {
+	scan := func(rows *sql.Rows) (*run, error) {
 		r := r
 		var code sql.Null[int]
 		var message xxl.Text
 		err := rows.Scan(&r.logID, &r.shard, &r.shards, &r.address, &r.caller, &r.appName, &r.serial, &r.nextLine,
 			&code, &message)
-		if err != nil {
-			return nil, err
-		}
 		if code.Valid {
 			r.result = &xxl.Result{Code: code.V, Message: message}
 		}
-		runs = append(runs, &r)
+		return &r, err
 	}
-	return runs, rows.Err()
+	return database.QueryAll(ctx, r.db.Read, scan, `
+		SELECT log_id, shard, shards, address, caller, app_name, lane IS NOT NULL, next_line,
+			code, coalesce(message, '')
+		FROM xxl_runs WHERE execution_id = $1 AND attempt = $2 ORDER BY shard`,
+		r.attempt.ExecutionID, r.attempt.Attempt)
 }
 
 // hasResult is false when the store cannot say.
