@@ -110,7 +110,8 @@ func refuseMisspelt(body reflect.Type, members []string) error {
 			continue
 		}
 		for _, name := range known {
-			typed, meant := strings.ToLower(member), strings.ToLower(name)
+			typed := strings.ToLower(member)
+			meant := strings.ToLower(name)
 			if strings.Contains(meant, typed) ||
 				levenshtein.ComputeDistance(meant, typed) <= len(meant)/5+1 && len(meant) > 5 {
 				return scheduler.Invalid(member, i18n.Text("is not a field; did you mean %s?", name))

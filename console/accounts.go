@@ -73,17 +73,20 @@ func (c *console) changeAccount(r *request) error {
 		role := account.Role(f.Get("role"))
 		err = c.Accounts.SetRole(r.Context(), one.Name, role)
 		if notice = "saved"; isOwn && role != account.Admin {
-			notice, next = "own-role", "/"
+			notice = "own-role"
+			next = "/"
 		}
 	case "password":
 		err = c.Accounts.SetPassword(r.Context(), one.Name, f.Get("password"))
 		if notice = "password"; isOwn {
-			notice, next = "own-password", signInPath
+			notice = "own-password"
+			next = signInPath
 		}
 	case "remove":
 		err = c.Accounts.Remove(r.Context(), one.Name)
 		if notice = "deleted"; isOwn {
-			notice, next = "own-account", signInPath
+			notice = "own-account"
+			next = signInPath
 		}
 	default:
 		return errBadForm

@@ -61,7 +61,8 @@ func openPostgres(ctx context.Context, url string) (*DB, error) {
 	if conn.ConnectTimeout == 0 {
 		conn.ConnectTimeout = 5 * time.Second
 	}
-	config.MinConns, config.MaxConns = 0, 1
+	config.MinConns = 0
+	config.MaxConns = 1
 	listeners, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
 	if err != nil {
 		return nil, err

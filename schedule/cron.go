@@ -17,8 +17,9 @@ import (
 const (
 	maxExpression = 100
 	// The parser lists every year of a range, so years need bounds.
-	firstYear, lastYear = 1970, 2199
-	everyHour           = 1<<24 - 1
+	firstYear = 1970
+	lastYear  = 2199
+	everyHour = 1<<24 - 1
 )
 
 // The places of the seven fields.

@@ -42,7 +42,8 @@ func (z zoned) Next(after time.Time) time.Time {
 
 // fellInGap reports whether the clock went forward at t, past one of the wall times.
 func (z zoned) fellInGap(t time.Time) bool {
-	before, now := z.offset(t.Add(-time.Second)), z.offset(t)
+	before := z.offset(t.Add(-time.Second))
+	now := z.offset(t)
 	if now <= before {
 		return false
 	}

@@ -168,7 +168,8 @@ func (b *txBatch) setInput(job *Job, in JobInput) error {
 }
 
 func (b *txBatch) insertJob(job *Job, builtin string) error {
-	job.CreatedAt, job.UpdatedAt = b.now, b.now
+	job.CreatedAt = b.now
+	job.UpdatedAt = b.now
 	return b.tx.QueryRowContext(b.ctx, `
 		INSERT INTO jobs (name, definition, enabled, home_of, next_run_at, created_at, updated_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $6) RETURNING id`,

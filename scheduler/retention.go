@@ -28,7 +28,8 @@ func hourlyPrune() *river.PeriodicJob {
 // Prune deletes the executions, logs and offline workers that are past their retention.
 func (s *Service) Prune(ctx context.Context) error {
 	now := time.Now()
-	others, failures := cutoff(now, s.options.Retention), cutoff(now, s.options.FailureRetention)
+	others := cutoff(now, s.options.Retention)
+	failures := cutoff(now, s.options.FailureRetention)
 	// Ids grow with time, so the walk can stop at the first young execution. Small
 	// steps let other writes in between.
 	var after int64

@@ -102,7 +102,8 @@ func (s *Service) normalizeTarget(in *JobInput) error {
 		if namesBuiltin {
 			in.Builtin = Optional(builtin)
 		} else if app, handler, ok := strings.Cut(remote, "/"); ok && namesRemote {
-			in.App, in.Handler = Optional(app), Optional(handler)
+			in.App = Optional(app)
+			in.Handler = Optional(handler)
 		}
 	}
 	isShell := in.Builtin == "" && in.App == ""

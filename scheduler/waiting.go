@@ -28,18 +28,18 @@ func (s *Service) explainWait(ctx context.Context, e *Execution) error {
 	if err != nil {
 		return err
 	}
-	stranded := first.phase == phaseReady && !served
-	lack := i18n.Text("no online worker runs commands")
+	hasNoWorker := first.phase == phaseReady && !served
+	noWorker := i18n.Text("no online worker runs commands")
 	if first.Label != "" {
-		lack = i18n.Text("no online worker has the label %s", first.Label)
+		noWorker = i18n.Text("no online worker has the label %s", first.Label)
 	}
 	switch {
-	case first.ID != e.ID && stranded:
-		e.waitText = i18n.Text("it waits for execution %d, which cannot start: %s", first.ID, lack)
+	case first.ID != e.ID && hasNoWorker:
+		e.waitText = i18n.Text("it waits for execution %d, which cannot start: %s", first.ID, noWorker)
 	case first.ID != e.ID:
 		e.waitText = i18n.Text("it waits for execution %d of the same job", first.ID)
-	case stranded:
-		e.waitText = lack
+	case hasNoWorker:
+		e.waitText = noWorker
 	}
 	e.WaitReason = Optional(e.waitText.String())
 	return nil

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// patience is how long a test waits for anything, generous for a loaded machine.
-const patience = 3 * time.Minute
+// waitTimeout is how long a test waits for anything, generous for a loaded machine.
+const waitTimeout = 3 * time.Minute
 
 // Result is how a process ended. ExitCode is -1 after a signal.
 type Result struct {
@@ -73,7 +73,7 @@ func (p *Process) Wait() Result {
 	p.t.Helper()
 	select {
 	case <-p.exited:
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		p.t.Fatalf("%v did not end", p.cmd.Args[1:])
 	}
 	return Result{p.cmd.ProcessState.ExitCode(), p.Stdout(), p.Log()}
@@ -107,7 +107,7 @@ func (p *Process) URL(setting string) string {
 // Eventually polls for what another process brings about, and fails the test if it never happens.
 func Eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); !happened(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

@@ -9,5 +9,5 @@ func ownExecutable() (string, error) { return "/proc/self/exe", nil }
 // commands, which run as the same user. Root still reads them.
 func setNotDumpable() { _ = unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0) }
 
-// adoptOrphans keeps every descendant below this process, whatever becomes of its parent.
-func adoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+// becomeSubreaper keeps every descendant below this process, whatever becomes of its parent.
+func becomeSubreaper() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }

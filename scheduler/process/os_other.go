@@ -9,5 +9,5 @@ func ownExecutable() (string, error) { return os.Executable() }
 // setNotDumpable does nothing: only Linux lets a process hide its environment from its own user.
 func setNotDumpable() {}
 
-// adoptOrphans does nothing, so here a process that leaves its command's group is not followed.
-func adoptOrphans() {}
+// becomeSubreaper does nothing, so here a process that leaves its command's group is not followed.
+func becomeSubreaper() {}

@@ -56,7 +56,7 @@ func (r *Runner) assign(command Command) (*supervisor, error) {
 			r.busy[s] = true
 			return s, nil
 		}
-		r.dismiss(s) // someone killed it
+		r.stopSupervisor(s) // someone killed it
 	}
 	s, err := startSupervisor(r.env)
 	if err != nil {
@@ -68,13 +68,13 @@ func (r *Runner) assign(command Command) (*supervisor, error) {
 	return s, nil
 }
 
-// release keeps a supervisor for a while if it is fit for another command.
-func (r *Runner) release(s *supervisor, fit bool) {
+// release keeps a supervisor for a while if it can run another command.
+func (r *Runner) release(s *supervisor, reusable bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.busy, s)
-	if !fit || r.stopped != nil {
-		r.dismiss(s)
+	if !reusable || r.stopped != nil {
+		r.stopSupervisor(s)
 		return
 	}
 	r.idle = append(r.idle, s)
@@ -83,12 +83,12 @@ func (r *Runner) release(s *supervisor, fit bool) {
 		defer r.mu.Unlock()
 		if i := slices.Index(r.idle, s); i >= 0 {
 			r.idle = slices.Delete(r.idle, i, i+1)
-			r.dismiss(s)
+			r.stopSupervisor(s)
 		}
 	})
 }
 
-func (r *Runner) dismiss(s *supervisor) {
+func (r *Runner) stopSupervisor(s *supervisor) {
 	s.input.Close()
 	go func() {
 		defer r.alive.Done()

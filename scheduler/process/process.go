@@ -95,14 +95,14 @@ func (r *Runner) Run(ctx context.Context, command Command) (Result, error) {
 		return Result{}, err
 	}
 	stopSent := make(chan struct{})
-	keep := context.AfterFunc(ctx, func() {
+	unregister := context.AfterFunc(ctx, func() {
 		defer close(stopSent)
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		_ = s.orders.Encode(order{Stop: true}) // a failure shows in its reports
 	})
 	end, err := s.await(cmp.Or(command.Output, io.Discard))
-	interrupted := !keep()
+	interrupted := !unregister()
 	if interrupted {
 		<-stopSent // or it could hit the next command
 	}
@@ -192,7 +192,7 @@ func (r *Runner) Close() {
 		s.input.Close()
 	}
 	for _, s := range r.idle {
-		r.dismiss(s)
+		r.stopSupervisor(s)
 	}
 	r.idle = nil
 	r.mu.Unlock()

@@ -58,7 +58,7 @@ type ending struct {
 // of its own, it knows a command's descendants from all others, and keeps the lease while Volno is frozen.
 func supervise() {
 	setNotDumpable()
-	adoptOrphans()
+	becomeSubreaper()
 	// Caught and not ignored, since commands would inherit that.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGPIPE)
 	orders := gob.NewDecoder(os.Stdin)

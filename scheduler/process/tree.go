@@ -39,12 +39,12 @@ func watchTree(shell int) *tree {
 	return t
 }
 
-// end sends TERM, and KILL after the grace or as soon as hurry ends. It reports whether nothing is left.
-func (t *tree) end(hurry context.Context, grace time.Duration) bool {
+// end sends TERM, and KILL after the grace or as soon as killCtx ends. It reports whether nothing is left.
+func (t *tree) end(killCtx context.Context, grace time.Duration) bool {
 	if t.isGone() {
 		return true
 	}
-	graceCtx, cancel := context.WithTimeout(hurry, grace)
+	graceCtx, cancel := context.WithTimeout(killCtx, grace)
 	defer cancel()
 	if graceCtx.Err() == nil {
 		t.signal(syscall.SIGTERM)

@@ -39,7 +39,8 @@ func parseAllowEntry(entry string) (allowEntry, bool) {
 	if network, err := netip.ParsePrefix(entry); err == nil {
 		return allowEntry{network: network}, true
 	}
-	host, port := entry, ""
+	host := entry
+	var port string
 	if _, err := netip.ParseAddr(entry); err != nil {
 		if !strings.Contains(entry, "://") {
 			entry = "http://" + entry
@@ -48,7 +49,8 @@ func parseAllowEntry(entry string) (allowEntry, bool) {
 		if err != nil || strings.Trim(address.Path, "/") != "" {
 			return allowEntry{}, false
 		}
-		host, port = address.Hostname(), address.Port()
+		host = address.Hostname()
+		port = address.Port()
 	}
 	if ip, err := netip.ParseAddr(host); err == nil {
 		ip = normalizeIP(ip)

@@ -112,7 +112,7 @@ func (a *Admin) Maintain(ctx context.Context) error {
 			cancel()
 		case <-sweeps:
 			if err := a.sweep(ctx, time.Now()); err != nil && ctx.Err() == nil {
-				a.log.Warn("could not tidy the executors' records", "error", err)
+				a.log.Warn("could not clean up the executors' records", "error", err)
 			}
 		case <-ctx.Done():
 			for _, app := range a.apps {

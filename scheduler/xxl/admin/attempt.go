@@ -85,7 +85,8 @@ func completeBroadcast(template run, sent []*run, online []Executor) []*run {
 		if runs[i] == nil {
 			var executor Executor
 			if len(online) > 0 {
-				executor, online = online[0], online[1:]
+				executor = online[0]
+				online = online[1:]
 			}
 			runs[i] = template.to(executor, i, len(runs))
 		}

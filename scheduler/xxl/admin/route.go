@@ -124,7 +124,8 @@ func chooseByUsage(route string, executors []Executor, uses map[string]usage, la
 		return max(0, slices.IndexFunc(executors, func(e Executor) bool { return e.Address > last }))
 	}
 	return slices.Index(executors, slices.MinFunc(executors, func(a, b Executor) int {
-		x, y := uses[a.Address], uses[b.Address]
+		x := uses[a.Address]
+		y := uses[b.Address]
 		if route == "LEAST_FREQUENTLY_USED" && x.today != y.today {
 			return cmp.Compare(x.today, y.today)
 		}

@@ -72,7 +72,8 @@ func (e *executor) script(glueType string) (Handler, error) {
 
 // shell passes the arguments that XXL-JOB gives its scripts, and the same as variables.
 func (e *executor) shell(ctx context.Context, script string, run xxl.Run, log io.Writer, env ...string) error {
-	index, total := strconv.Itoa(int(run.ShardIndex)), strconv.Itoa(int(max(run.ShardTotal, 1)))
+	index := strconv.Itoa(int(run.ShardIndex))
+	total := strconv.Itoa(int(max(run.ShardTotal, 1)))
 	result, err := e.runner.Run(ctx, process.Command{
 		Script: script,
 		Args:   []string{run.Params, index, total},
