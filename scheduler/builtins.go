@@ -25,8 +25,7 @@ func (s *Service) SetDefaultSchedule(ctx context.Context, builtin, expression st
 	var job Job
 	err := s.write(ctx, func(b *txBatch) error {
 		if expression != "" {
-			_, err := b.exec("UPDATE jobs SET home_of = NULL WHERE home_of = $1 AND deleted_at IS NOT NULL", builtin)
-			if err != nil {
+			if err := b.forgetDeletedBuiltinJob(builtin); err != nil {
 				return err
 			}
 		}
@@ -88,6 +87,12 @@ const builtinsLabel = builtinPrefix + "*"
 func (s *Service) AreBuiltinsReserved(ctx context.Context) (bool, error) {
 	online, err := s.readSessions(ctx, s.db.Read, s.sessionIsAlive())
 	return slices.ContainsFunc(online, func(w Worker) bool { return slices.Contains(w.Labels, builtinsLabel) }), err
+}
+
+// forgetDeletedBuiltinJob lets builtinJob make a new job in its place.
+func (b *txBatch) forgetDeletedBuiltinJob(builtin string) error {
+	_, err := b.exec("UPDATE jobs SET home_of = NULL WHERE home_of = $1 AND deleted_at IS NOT NULL", builtin)
+	return err
 }
 
 // builtinJob returns the job, possibly deleted, under which a built-in's outside runs are listed.

@@ -276,3 +276,18 @@ func TestReservedBuiltinsWaitForTheirSchedulerWhileItIsOnline(t *testing.T) {
 		}
 	})
 }
+
+// The lists and the alerts know only the jobs that exist.
+func TestARecordedRunOfADeletedJobIsNotHidden(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		must(n.Record(n.ctx, "count", "cron", n.log, countBooks))
+		must0(n.DeleteJob(n.ctx, n.get(1).JobID))
+		_, _ = n.Record(n.ctx, "count", "cron", n.log, func(context.Context, *slog.Logger) (any, error) {
+			return nil, errors.New("broken")
+		})
+		jobs, _, err := n.Jobs(n.ctx, JobQuery{})
+		if len(jobs) != 1 || must(n.LastResults(n.ctx, jobs))[jobs[0].ID].Status != Failed {
+			t.Errorf("no job shows the failure: %v, %v", jobs, err)
+		}
+	})
+}

@@ -58,6 +58,10 @@ func (s *Service) beginRecord(ctx context.Context, builtin, session string, role
 		return nil, err
 	}
 	err = s.write(ctx, func(b *txBatch) error {
+		// Under a deleted job, no list would show the run, and no alert its failure.
+		if err := b.forgetDeletedBuiltinJob(builtin); err != nil {
+			return err
+		}
 		job, err := b.builtinJob(builtin)
 		if err != nil {
 			return err
