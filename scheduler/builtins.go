@@ -24,12 +24,11 @@ func (s *Service) AddBuiltinJobs(ctx context.Context) error {
 func (s *Service) SetDefaultSchedule(ctx context.Context, builtin, expression string) (*Job, error) {
 	var job Job
 	err := s.write(ctx, func(b *txBatch) error {
+		find := b.builtinJob
 		if expression != "" {
-			if err := b.forgetDeletedBuiltinJob(builtin); err != nil {
-				return err
-			}
+			find = b.liveBuiltinJob
 		}
-		stored, err := b.builtinJob(builtin)
+		stored, err := find(builtin)
 		if err != nil {
 			return err
 		}
@@ -58,11 +57,11 @@ func (s *Service) SetDefaultSchedule(ctx context.Context, builtin, expression st
 	return &job, nil
 }
 
-// TriggerBuiltin is Trigger for a built-in's own job.
+// TriggerBuiltin is Trigger for a built-in's own job, which it adds again if that was deleted.
 func (s *Service) TriggerBuiltin(ctx context.Context, builtin string) (*Execution, error) {
 	var id int64
 	err := s.write(ctx, func(b *txBatch) error {
-		job, err := b.builtinJob(builtin)
+		job, err := b.liveBuiltinJob(builtin)
 		if err == nil {
 			id = job.ID
 		}
@@ -89,10 +88,13 @@ func (s *Service) AreBuiltinsReserved(ctx context.Context) (bool, error) {
 	return slices.ContainsFunc(online, func(w Worker) bool { return slices.Contains(w.Labels, builtinsLabel) }), err
 }
 
-// forgetDeletedBuiltinJob lets builtinJob make a new job in its place.
-func (b *txBatch) forgetDeletedBuiltinJob(builtin string) error {
+// liveBuiltinJob is builtinJob, with a new job in place of a deleted one.
+func (b *txBatch) liveBuiltinJob(builtin string) (*Job, error) {
 	_, err := b.exec("UPDATE jobs SET home_of = NULL WHERE home_of = $1 AND deleted_at IS NOT NULL", builtin)
-	return err
+	if err != nil {
+		return nil, err
+	}
+	return b.builtinJob(builtin)
 }
 
 // builtinJob returns the job, possibly deleted, under which a built-in's outside runs are listed.

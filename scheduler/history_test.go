@@ -291,3 +291,13 @@ func TestARecordedRunOfADeletedJobIsNotHidden(t *testing.T) {
 		}
 	})
 }
+
+func TestABuiltinCanBeTriggeredAfterItsJobWasDeleted(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		first := must(n.TriggerBuiltin(n.ctx, "count"))
+		must0(n.DeleteJob(n.ctx, first.JobID))
+		if again, err := n.TriggerBuiltin(n.ctx, "count"); err != nil || again.Status != Queued {
+			t.Errorf("got %+v, %v", again, err)
+		}
+	})
+}

@@ -59,10 +59,7 @@ func (s *Service) beginRecord(ctx context.Context, builtin, session string, role
 	}
 	err = s.write(ctx, func(b *txBatch) error {
 		// Under a deleted job, no list would show the run, and no alert its failure.
-		if err := b.forgetDeletedBuiltinJob(builtin); err != nil {
-			return err
-		}
-		job, err := b.builtinJob(builtin)
+		job, err := b.liveBuiltinJob(builtin)
 		if err != nil {
 			return err
 		}
