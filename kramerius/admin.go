@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-resty/resty/v2"
@@ -23,6 +24,8 @@ type Admin struct {
 	*Client
 	api  *Client
 	info Info
+	// refusesPrefix says that lists are sent without listPrefix.
+	refusesPrefix atomic.Bool
 }
 
 // NewAdmin returns a client that has not yet sent anything.

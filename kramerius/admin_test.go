@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -47,7 +48,7 @@ func TestEachVersionGetsItsFormOfAList(t *testing.T) {
 	for version, want := range map[string]string{
 		standin.Version70: asArray,
 		standin.Version71: asArray,
-		standin.Version72: `{"defid":"remove_license","params":{"license":"public","pid":"uuid:a;uuid:b"}}`,
+		standin.Version72: `{"defid":"remove_license","params":{"license":"public","pid":"pidlist:uuid:a;uuid:b"}}`,
 	} {
 		admin, library := newAdmin(t, "/processes", func(w http.ResponseWriter, r *http.Request) {
 			if body, err := io.ReadAll(r.Body); string(body) != want {
@@ -61,6 +62,30 @@ func TestEachVersionGetsItsFormOfAList(t *testing.T) {
 		if err := errors.Join(connectErr, err); err != nil {
 			t.Errorf("%s: %v", version, err)
 		}
+	}
+}
+
+func TestListLosesItsPrefixOnceThatIsRefused(t *testing.T) {
+	var sent []bool
+	admin, _ := newAdmin(t, "/processes", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // a short one fails the test
+		hasPrefix := strings.Contains(string(body), "pidlist:")
+		if sent = append(sent, hasPrefix); hasPrefix {
+			w.WriteHeader(http.StatusForbidden)
+		} else {
+			standin.Body(`{"uuid":"p1"}`)(w, r)
+		}
+	})
+	if _, err := admin.Connect(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	for range 2 {
+		if uuid, err := admin.Start(t.Context(), kramerius.Add("public"), []string{"uuid:a", "uuid:b"}); uuid != "p1" {
+			t.Errorf("got %q, %v", uuid, err)
+		}
+	}
+	if first := slices.Index(sent, false); first < 1 || !slices.Equal(sent[first:], []bool{false, false}) {
+		t.Errorf("the requests had the prefix: %v", sent)
 	}
 }
 

@@ -57,14 +57,21 @@ type processRequest struct {
 	} `json:"params"`
 }
 
+// listPrefix starts a list of pids since 7.2. The process does without it, and some builds' check of
+// rights refuses what does not start with uuid:.
+const listPrefix = "pidlist:"
+
 func (a *Admin) processRequest(step Step, pids []string) (r processRequest) {
 	switch {
 	case len(pids) == 1:
 		r.Params.PID = pids[0]
 	case a.info.isBefore(7, 2):
 		r.Params.PIDs = pids
-	default: // the process would also take the prefix pidlist:, but the check of rights wants uuid: first
+	default:
 		r.Params.PID = strings.Join(pids, ";")
+		if !a.refusesPrefix.Load() {
+			r.Params.PID = listPrefix + r.Params.PID
+		}
 	}
 	switch {
 	case step == MakePrivate:
@@ -86,7 +93,20 @@ func (a *Admin) Start(ctx context.Context, step Step, pids []string) (uuid strin
 	if slices.ContainsFunc(pids, IsBadPID) {
 		return "", ErrBadPID
 	}
-	body, err := json.Marshal(a.processRequest(step, pids))
+	r := a.processRequest(step, pids)
+	uuid, err = a.queue(ctx, r)
+	status := StatusOf(err)
+	isRefused := status == http.StatusBadRequest || status == http.StatusForbidden // so nothing was queued
+	if strings.HasPrefix(r.Params.PID, listPrefix) && (isRefused || status == http.StatusInternalServerError) {
+		if a.refusesPrefix.Store(true); isRefused {
+			return a.queue(ctx, a.processRequest(step, pids))
+		}
+	}
+	return uuid, err
+}
+
+func (a *Admin) queue(ctx context.Context, r processRequest) (uuid string, err error) {
+	body, err := json.Marshal(r)
 	if err != nil {
 		return "", err
 	}
