@@ -56,7 +56,9 @@ func readEdit(r record, t *index.Title, year int, reason string) rowEdit {
 			row.faults = append(row.faults, i18n.Errorf("state: %.80q is a parent; %w", t.PID, workflow.ErrParent))
 		}
 	}
-	row.faults = append(row.faults, faultsOf(row.Check(year))...)
+	if err := row.Check(year); err != nil {
+		row.faults = append(row.faults, err)
+	}
 	if t.Damage != "" && row.State.License() != index.LicenseOnsite {
 		row.faults = append(row.faults, i18n.Errorf("the stored title %.80q is damaged: %s", t.PID, t.Damage))
 	}

@@ -113,7 +113,9 @@ func (p *editPlan) addRow(row rowEdit, title *index.Title) {
 		row.follow(earlier[len(earlier)-1].given)
 	}
 	for _, fault := range row.faults {
-		p.summary.fault(row.record.Line, i18n.MessageOf(fault))
+		for _, message := range i18n.MessagesOf(fault) {
+			p.summary.fault(row.record.Line, message)
+		}
 	}
 	if !title.Exists() || p.summary.hasManyFaults() {
 		return

@@ -132,11 +132,3 @@ func laterChange(field index.Field, history []index.HistoryEntry, column string)
 	}
 	return i18n.Errorf("%s: since the export, %s; to go ahead all the same, empty the row's %s", field, what, column)
 }
-
-// faultsOf takes apart what errors.Join made.
-func faultsOf(err error) []error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		return joined.Unwrap()
-	}
-	return nil
-}
