@@ -1,19 +1,37 @@
 package solr
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"volno/index"
+	"volno/index/document"
+	"volno/internal/ordered"
 )
 
-// Events implements index.Reader. Solr cannot search histories, so this reads those of
-// the titles that have changed since the earliest time, and sorts their entries in memory.
+// eventsPerRead is how many entries are read again at once.
+const eventsPerRead = 1000
+
+// eventPlace is where an entry is, with what it is sorted by.
+type eventPlace struct {
+	date     time.Time
+	pid      string
+	position int
+	// event is nil if it must be read again.
+	event *index.Event
+}
+
+// Events implements index.Reader. Solr cannot search histories, so this reads those of the titles that have
+// changed since the earliest time, and sorts their entries. Past MaxHeldEvents it keeps only where they are.
 func (s *Store) Events(ctx context.Context, filter index.EventFilter, visit func(*index.Event) error) error {
 	q := newQuery()
 	if since := filter.Earliest(); !since.IsZero() {
@@ -21,25 +39,58 @@ func (s *Store) Events(ctx context.Context, filter index.EventFilter, visit func
 	}
 	histories := titleView(s, "pid,root_pid,title,root_title,state_history,last_modified_date", 2000, copyTitle)
 	if filter.Latest > 0 {
-		if events, isWhole, err := latestEvents(ctx, histories, q, filter); err != nil || isWhole {
-			return cmp.Or(err, index.Each(visit)(events))
+		if places, isWhole, err := latestEvents(ctx, histories, q, filter); err != nil || isWhole {
+			return cmp.Or(err, visitEvents(ctx, histories, places, visit))
 		}
 	}
 	var mu sync.Mutex
-	var events []*index.Event
-	err := histories.scan(ctx, q, true, func(titles []*index.Title) error {
+	var places []eventPlace
+	err := mentioning(histories, cmp.Or(filter.Action, filter.User)).scan(ctx, q, true, func(titles []*index.Title) error {
+		found := placesIn(titles, filter)
 		mu.Lock()
 		defer mu.Unlock()
-		if events = appendEvents(events, titles, filter); filter.Latest > 0 {
-			events = sortEvents(events, filter)
+		for _, place := range found {
+			if len(places) >= s.MaxHeldEvents {
+				place.event = nil
+			}
+			places = append(places, place)
+		}
+		if filter.Latest > 0 {
+			places = sortEvents(places, filter)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return index.Each(visit)(sortEvents(events, filter))
+	return visitEvents(ctx, histories, sortEvents(places, filter), visit)
 }
+
+// plainWord is text that JSON spells in one way only.
+var plainWord = regexp.MustCompile(`^[\w-]+$`)
+
+// mentioning leaves a title without its history unless its document holds a word. Few hold a given action
+// or user, and looking takes a fraction of the time that decoding does.
+func mentioning(histories view[index.Title], word string) view[index.Title] {
+	if plainWord.MatchString(word) {
+		wanted := []byte(word)
+		histories.decode = func(in *jsontext.Decoder) (string, *index.Title, error) {
+			doc, err := in.ReadValue()
+			if err != nil {
+				return "", nil, err
+			}
+			if bytes.Contains(doc, wanted) {
+				title := &document.SolrTitles.DecodeFields(doc).Title
+				return title.PID, title, nil
+			}
+			members, err := document.Split(doc)
+			return firstText(members, "pid"), noHistory, err
+		}
+	}
+	return histories
+}
+
+var noHistory = new(index.Title)
 
 // changedSince matches the titles that may have an entry from a time on. One that opens or closes moves state_date.
 func changedSince(since time.Time, opensOrCloses bool) string {
@@ -56,7 +107,7 @@ const maxRecentTitles = 5000
 // latestEvents reads the titles that changed last, until no other can have a later entry than those it has.
 func latestEvents(
 	ctx context.Context, histories view[index.Title], q query, filter index.EventFilter,
-) (events []*index.Event, isWhole bool, err error) {
+) (places []eventPlace, isWhole bool, err error) {
 	for rows := 2 * filter.Latest; rows <= maxRecentTitles; rows *= 6 {
 		params := q.with("sort", "last_modified_date desc", "rows", strconv.Itoa(rows))
 		page, err := histories.fetch(ctx, histories.search(index.Titles, params))
@@ -66,40 +117,67 @@ func latestEvents(
 			return nil, false, err
 		}
 		titles := page.records
-		events = sortEvents(appendEvents(nil, titles, filter), filter)
+		places = sortEvents(placesIn(titles, filter), filter)
 		if len(titles) < rows ||
-			len(events) == filter.Latest && events[len(events)-1].Date.After(titles[rows-1].LastModified) {
-			return events, true, nil
+			len(places) == filter.Latest && places[len(places)-1].date.After(titles[rows-1].LastModified) {
+			return places, true, nil
 		}
 	}
 	return nil, false, nil
 }
 
-func appendEvents(events []*index.Event, titles []*index.Title, filter index.EventFilter) []*index.Event {
-	for _, t := range titles {
-		first := len(events)
-		for i, effect := range index.Effects(t.History) {
-			event := index.Event{PID: t.PID, Title: t.DisplayTitle(), Effect: effect, HistoryEntry: t.History[i]}
-			if filter.Selects(&event) {
-				events = append(events, &event)
-			}
-		}
-		if filter.Latest > 0 {
-			slices.Reverse(events[first:])
-		}
-	}
-	return events
+func eventOf(t *index.Title, position int, effect index.Effect) *index.Event {
+	return &index.Event{PID: t.PID, Title: t.DisplayTitle(), Effect: effect, HistoryEntry: t.History[position]}
 }
 
-func sortEvents(events []*index.Event, filter index.EventFilter) []*index.Event {
-	slices.SortStableFunc(events, func(a, b *index.Event) int {
+func placesIn(titles []*index.Title, filter index.EventFilter) (places []eventPlace) {
+	for _, t := range titles {
+		for i, effect := range index.Effects(t.History) {
+			if event := eventOf(t, i, effect); filter.Selects(event) {
+				places = append(places, eventPlace{event.Date, t.PID, i, event})
+			}
+		}
+	}
+	return places
+}
+
+func sortEvents(places []eventPlace, filter index.EventFilter) []eventPlace {
+	slices.SortFunc(places, func(a, b eventPlace) int {
 		if filter.Latest > 0 {
 			a, b = b, a
 		}
-		return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.PID, b.PID))
+		return cmp.Or(a.date.Compare(b.date), cmp.Compare(a.pid, b.pid), a.position-b.position)
 	})
 	if filter.Latest > 0 {
-		events = events[:min(len(events), filter.Latest)]
+		places = places[:min(len(places), filter.Latest)]
 	}
-	return events
+	return places
+}
+
+// visitEvents reads again those that were not kept. A history only grows, so an entry keeps its position.
+func visitEvents(
+	ctx context.Context, histories view[index.Title], places []eventPlace, visit func(*index.Event) error,
+) error {
+	group, ctx := ordered.WithContext(ctx, scanWorkers)
+	for some := range slices.Chunk(places, eventsPerRead) {
+		group.Go(func(awaitTurn func() error) error {
+			var pids []string
+			for _, place := range some {
+				if place.event == nil {
+					pids = append(pids, place.pid)
+				}
+			}
+			titles, err := histories.Get(ctx, pids)
+			err = cmp.Or(err, awaitTurn())
+			for i := 0; i < len(some) && err == nil; i++ {
+				if place, t := some[i], titles[some[i].pid]; place.event != nil {
+					err = visit(place.event)
+				} else if t != nil && place.position < len(t.History) { // or else it has been deleted
+					err = visit(eventOf(t, place.position, index.Effects(t.History)[place.position]))
+				}
+			}
+			return err
+		})
+	}
+	return group.Wait()
 }

@@ -31,6 +31,8 @@ type Options struct {
 	Timeout time.Duration
 	// MaxReplyBytes bounds one reply.
 	MaxReplyBytes int64
+	// MaxHeldEvents is how many entries of histories, at about 2 kB each, are held while they are sorted.
+	MaxHeldEvents int
 }
 
 // Store is the index on a Solr server.
@@ -62,6 +64,7 @@ func New(baseURL string, options Options) (*Store, error) {
 	options.RetryTimeout = cmp.Or(options.RetryTimeout, 2*time.Minute)
 	options.Timeout = cmp.Or(options.Timeout, 2*time.Minute)
 	options.MaxReplyBytes = cmp.Or(options.MaxReplyBytes, 256<<20)
+	options.MaxHeldEvents = cmp.Or(options.MaxHeldEvents, 30_000)
 
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = 16

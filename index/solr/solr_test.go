@@ -12,19 +12,28 @@ import (
 	"volno/index/solr/solrtest"
 )
 
-func conforms(t *testing.T, sets solrtest.Configsets) {
+func conforms(t *testing.T, sets solrtest.Configsets, options solr.Options) {
 	cores := solrtest.NewWith(t, sets)
+	options.CorePrefix = cores.Prefix
+	store, err := solr.New(cores.URL, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = store.Close() }) // it cannot fail
 	indextest.Conformance(t, func(t testing.TB) index.Index {
 		cores.Empty(t)
-		return cores.Index
+		return index.New(store)
 	})
 }
 
-func TestConformanceOnKAPPSchemas(t *testing.T) { conforms(t, solrtest.KAPP(t)) }
+func TestConformanceOnKAPPSchemas(t *testing.T) { conforms(t, solrtest.KAPP(t), solr.Options{}) }
 
-func TestConformanceOnOwnSchemas(t *testing.T) { conforms(t, solr.OwnConfigset) }
+// Here most events are read again, as when there are too many to hold.
+func TestConformanceOnOwnSchemas(t *testing.T) {
+	conforms(t, solr.OwnConfigset, solr.Options{MaxHeldEvents: 2})
+}
 
-func TestConformanceOnLeanSchemas(t *testing.T) { conforms(t, lean(t)) }
+func TestConformanceOnLeanSchemas(t *testing.T) { conforms(t, lean(t), solr.Options{}) }
 
 // An installation's schema may have no docValues, and single values where KAPP's sample has lists.
 func lean(t *testing.T) solrtest.Configsets {

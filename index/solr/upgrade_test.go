@@ -17,6 +17,7 @@ import (
 	"volno/index"
 	"volno/index/document"
 	"volno/index/indextest"
+	"volno/index/solr"
 	"volno/index/solr/solrtest"
 	"volno/updater"
 	"volno/workflow"
@@ -33,7 +34,9 @@ func firstConfigsets(t *testing.T) solrtest.Configsets {
 	return sets
 }
 
-func TestConformanceOnSchemasOfFirstRelease(t *testing.T) { conforms(t, firstConfigsets(t)) }
+func TestConformanceOnSchemasOfFirstRelease(t *testing.T) {
+	conforms(t, firstConfigsets(t), solr.Options{})
+}
 
 // firstCores returns cores as 0.1.0 left them, and their documents.
 func firstCores(t *testing.T) (*solrtest.Cores, []byte) {

@@ -158,3 +158,21 @@ func TestPrint(t *testing.T) {
 		t.Errorf("got %q, %v", out.String(), err)
 	}
 }
+
+func TestLongTableIsPrintedBeforeItEnds(t *testing.T) {
+	var out bytes.Buffer
+	const rows = 2*alignedRows + 7
+	err := Print(&out, func(w Writer) error {
+		err := w.Table("", []Column{{Name: "number"}, {Name: "word"}})
+		for i := 0; i < rows && err == nil; i++ {
+			err = w.Row(i, "text")
+		}
+		if out.Len() == 0 {
+			t.Error("the whole table is held in memory")
+		}
+		return err
+	})
+	if lines := strings.Count(out.String(), "text\n"); err != nil || lines != rows {
+		t.Errorf("%d rows, error %v", lines, err)
+	}
+}

@@ -7,6 +7,9 @@ import (
 	"text/tabwriter"
 )
 
+// alignedRows is how many rows are held back to align their columns. A longer table is aligned piece by piece.
+const alignedRows = 5000
+
 // Print lets fill write tables for a terminal, each indented under its name if it has one.
 // A column's Width, if set, is where its text is cut short.
 func Print(out io.Writer, fill func(Writer) error) error {
@@ -25,11 +28,13 @@ type terminalWriter struct {
 	out     *tabwriter.Writer
 	columns []Column
 	indent  string
+	rows    int
 }
 
 func (w *terminalWriter) Table(name string, columns []Column) error {
 	w.columns = columns
 	w.indent = ""
+	w.rows = 0
 	if name != "" {
 		w.indent = "  "
 		if _, err := io.WriteString(w.out, "\n"+Printable(name)+"\n"); err != nil {
@@ -59,5 +64,8 @@ func (w *terminalWriter) Row(cells ...any) error {
 		}
 	}
 	_, err := io.WriteString(w.out, w.indent+strings.Join(texts, "\t")+"\n")
+	if w.rows++; err == nil && w.rows%alignedRows == 0 {
+		err = w.out.Flush()
+	}
 	return err
 }
