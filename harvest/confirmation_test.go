@@ -14,7 +14,9 @@ import (
 )
 
 func (r *rig) updater() *updater.Updater {
-	return &updater.Updater{Index: r.Index, Rules: r.Rules, Authority: r.Authority, Now: r.Now, Log: r.Log}
+	return &updater.Updater{
+		Index: r.Index, Rules: r.Rules, MaxEarlyOpenings: 50, Authority: r.Authority, Now: r.Now, Log: r.Log,
+	}
 }
 
 func (r *rig) update() {
@@ -24,14 +26,21 @@ func (r *rig) update() {
 	}
 }
 
+func (r *rig) editPeople(edits ...curate.PersonEdit) curate.Outcome {
+	r.t.Helper()
+	service := curate.New(r.updater())
+	outcome, err := service.EditPeople(r.t.Context(), service.Begin(index.SourceCommand, "jana"), edits)
+	if err != nil {
+		r.t.Fatal(err, outcome.Err())
+	}
+	return outcome
+}
+
 // confirm opens the titles of someone who died in 1940.
 func (r *rig) confirm(id string) {
 	r.t.Helper()
-	service := curate.New(r.updater())
-	edit := curate.PersonEdit{ID: id, Death: new(1940), Confirm: true}
-	outcome, err := service.EditPeople(r.t.Context(), service.Begin(index.SourceCommand, "jana"), []curate.PersonEdit{edit})
-	if err != nil || outcome.Opened == 0 {
-		r.t.Fatalf("got %+v, %v", outcome, err)
+	if outcome := r.editPeople(curate.PersonEdit{ID: id, Death: new(1940), Confirm: true}); outcome.Opened == 0 {
+		r.t.Fatalf("got %+v", outcome)
 	}
 }
 
@@ -46,7 +55,7 @@ func (r *rig) wantWithdrawnFor(pid, name string) {
 	var reasons []string
 	for _, entry := range title.History {
 		if change, found := entry.Change(index.FieldDeathYear); found && change.To == nil {
-			reasons = append(reasons, entry.Reason)
+			reasons = append(reasons, strings.TrimPrefix(entry.Reason, index.ReasonRespelt.String()+"; "))
 		}
 	}
 	r.want(pid, "0 TO_CONTROL false [the confirmed death no longer covers everyone who counts: "+name+"]",

@@ -20,6 +20,7 @@ var (
 	ReasonNoLastDeath    = i18n.Text("read from the last author's cells, which do not settle the last death")
 	ReasonLinked         = i18n.Text("looked up in the authority file")
 	ReasonRecordChanged  = i18n.Text("the library's record changed")
+	ReasonRespelt        = i18n.Text("a name was respelt, and its old record stays for what curators entered there")
 	ReasonReread         = i18n.Text("the stored record was read again")
 	ReasonTakenDown      = i18n.Text("closed in the library by someone else")
 	ReasonPublished      = i18n.Text("published to the library")
@@ -34,7 +35,7 @@ var (
 var StandardReasons = []i18n.Message{
 	ReasonEdited, ReasonDecided, ReasonDecidedInSheet, ReasonConfirmed, ReasonUnconfirmed, ReasonHandedBack,
 	ReasonImported, ReasonLastAuthor, ReasonNoLastDeath, ReasonLinked, ReasonRecordChanged, ReasonReread,
-	ReasonTakenDown, ReasonPublished, ReasonFoundInLibrary, ReasonBlocksChanged,
+	ReasonTakenDown, ReasonPublished, ReasonFoundInLibrary, ReasonBlocksChanged, ReasonRespelt,
 	ReasonRestored, ReasonClosedSinceBackup, ReasonNotInBackup,
 }
 

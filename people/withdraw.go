@@ -1,19 +1,19 @@
 package people
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"volno/authority"
-	"volno/catalogue/names"
 	"volno/index"
 	"volno/workflow"
 )
 
-// Relink is Link for a title that is about to be written or judged. It also withdraws a confirmation
-// that does not cover someone whom a harvest or the bibliography has added since.
+// Relink is Link for a title that is about to be written or judged. Where a harvest or the bibliography has changed
+// its people, it keeps curators' findings about them, and withdraws a confirmation that does not cover a new one.
 func (b *Batch) Relink(t *index.Draft, rules workflow.Rules) {
 	b.Link(t.Title)
+	b.keepFindings(t, rules)
 	if entry := confirmingEntry(t.Title); entry >= 0 {
 		if uncovered := b.withoutDeath(t.Title, rules, b.addedSince(t, entry)); len(uncovered) > 0 {
 			b.withdraw(t, rules, uncovered)
@@ -57,7 +57,8 @@ func (b *Batch) withoutDeath(t *index.Title, rules workflow.Rules, some []index.
 	contributors, _ := t.Contributors()
 	credits, _ := t.Credits()
 	for i, c := range contributors {
-		if slices.ContainsFunc(some, c.Equal) && MayHoldRights(&c) && rules.Life(&credits[i], 0, b.Facts).Death.Year == 0 {
+		isAsked := slices.ContainsFunc(some, c.Equal) && MayHoldRights(&c)
+		if isAsked && rules.Life(&credits[i], 0, b.Facts).Death.Year == 0 {
 			found = index.With(found, c.Name())
 		}
 	}
@@ -93,6 +94,10 @@ func (b *Batch) addedSince(t *index.Draft, entry int) []index.Contributor {
 		}
 	}
 	seen := slices.Clone(t.Curated)
+	for i, c := range seen { // an entry may leave out the year that tells its person from a namesake
+		original, _ := then.Replaced(c)
+		seen[i].BirthYear = cmp.Or(c.BirthYear, original.BirthYear)
+	}
 	for _, c := range then.Catalogued {
 		if MayHoldRights(&c) && !t.IsReplaced(c) {
 			seen = append(seen, c)
@@ -130,15 +135,4 @@ func (b *Batch) shareID(t *index.Draft, old, now index.Contributor) bool {
 	b.ReadRecords([]string{old.ID, old.AuthorityID})
 	ids := idsOf(now, t.Links[now.ID])
 	return len(index.MissingFrom(idsOf(old, t.Recorded().Links[old.ID]), ids)) < len(ids)
-}
-
-// isRespelt allows for initials, a missing given name and one typo, unless a year or an id tells the two apart.
-func isRespelt(old, now *index.Contributor) bool {
-	if old.AuthorityID != "" && now.AuthorityID != "" && old.AuthorityID != now.AuthorityID ||
-		disagrees(now, authority.Life{Birth: old.BirthYear, Death: old.DeathYear}) {
-		return false
-	}
-	before := names.Parse(NameOf(old))
-	after := names.Parse(NameOf(now))
-	return names.FitLoosely(before, after) || before.Key() != "" && names.Differ(before, after).Typos <= 1
 }

@@ -85,7 +85,7 @@ func idsFromKAPP(t *index.Title, ids []string) map[string]string {
 }
 
 func wasAddedByVolno(t *index.Title, id string) bool {
-	return slices.ContainsFunc(t.ChangesOfEntry(id), func(change index.EntryChange) bool { return change.From.ID == "" })
+	return slices.ContainsFunc(t.ChangesOfEntry(id), func(c index.EntryChange) bool { return c.From.ID == "" })
 }
 
 // cannotTellBlock keeps a block that may not have been lifted: its person cannot be looked at, as while an index is

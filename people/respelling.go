@@ -1,0 +1,80 @@
+package people
+
+import (
+	"cmp"
+	"slices"
+
+	"volno/authority"
+	"volno/catalogue/names"
+	"volno/index"
+	"volno/workflow"
+)
+
+// keepFindings is for a name that the catalogue now gives otherwise, and so under another id. The title would
+// lose a block, or a death that a curator found, with the old record. So that stays among its contributors.
+func (b *Batch) keepFindings(t *index.Draft, rules workflow.Rules) {
+	stored := t.Recorded()
+	if len(stored.Catalogued) == 0 || slices.EqualFunc(t.Catalogued, stored.Catalogued, index.Contributor.Equal) {
+		return
+	}
+	before, _ := stored.Contributors()
+	creditsBefore, _ := stored.Credits()
+	now, _ := t.Contributors()
+	creditsNow, _ := t.Credits()
+	issued := workflow.Issued(t.IssuedYear, t.CorrectedYear)
+	var kept []index.Contributor
+	for i, old := range before {
+		hasID := func(c index.Contributor) bool { return c.ID == old.ID }
+		if !MayHoldRights(&old) || slices.ContainsFunc(slices.Concat(now, t.Catalogued, kept), hasID) {
+			continue
+		}
+		for j, c := range now {
+			if MayHoldRights(&c) && haveLikeNames(&old, &c) &&
+				b.losesFinding(&creditsBefore[i], rules.Life(&creditsNow[j], issued, b.Facts)) {
+				kept = append(kept, entryFor(old, &creditsBefore[i]))
+				break
+			}
+		}
+	}
+	if len(kept) > 0 {
+		t.Curated = append(t.Curated, kept...)
+		t.Reason = cmp.Or(t.Reason, index.ReasonRespelt.String())
+		b.Link(t.Title)
+	}
+}
+
+// losesFinding reports whether a credit's records have a block, or a curator's later death, that a life lacks.
+func (b *Batch) losesFinding(old *index.Credit, now workflow.Life) bool {
+	if (workflow.Rules{}).Life(old, 0, b.Facts).Block.By != "" && now.Block.By == "" {
+		return true
+	}
+	if now.Death.Source == workflow.FromCurator || old.IsBare && now.Death.Year != 0 { // that was only a namesake's
+		return false
+	}
+	return slices.ContainsFunc([]string{old.PersonID, old.KnownAs, old.FormerID}, func(id string) bool {
+		record := b.Facts(b.standingFor(id))
+		return record != nil && (record.IsEdited || record.DeathByCurator) && record.DeathYear > now.Firm().Year
+	})
+}
+
+// entryFor has no years, which would pass for a curator's and hide those of the record.
+func entryFor(c index.Contributor, credit *index.Credit) index.Contributor {
+	entry := index.Contributor{
+		ID: c.ID, AuthorityID: cmp.Or(c.AuthorityID, credit.KnownAs), Full: NameOf(&c), Dates: c.Dates, Roles: c.Roles,
+	}
+	entry.Identified = !credit.IsBare && entry.AuthorityID == ""
+	return entry
+}
+
+// isRespelt reports whether two entries have like names, and no year or id tells them apart.
+func isRespelt(old, now *index.Contributor) bool {
+	return (old.AuthorityID == "" || now.AuthorityID == "" || old.AuthorityID == now.AuthorityID) &&
+		!disagrees(now, authority.Life{Birth: old.BirthYear, Death: old.DeathYear}) && haveLikeNames(old, now)
+}
+
+// haveLikeNames allows for initials, a missing given name and one typo.
+func haveLikeNames(a, b *index.Contributor) bool {
+	nameA := names.Parse(NameOf(a))
+	nameB := names.Parse(NameOf(b))
+	return names.FitLoosely(nameA, nameB) || nameA.Key() != "" && names.Differ(nameA, nameB).Typos <= 1
+}
