@@ -134,7 +134,8 @@ func TestUndoGivesBackWhatATitleHad(t *testing.T) {
 				edit.IsOfficial = new(rapid.Bool().Draw(rt, "official"))
 				edit.AddLabel = user
 			case 4:
-				edit.Contributors = []curate.ContributorEdit{{Who: person, Removed: new(rapid.Bool().Draw(rt, "removed"))}}
+				removed := rapid.Bool().Draw(rt, "removed")
+				edit.Contributors = []curate.ContributorEdit{{Who: person, Removed: &removed}}
 			case 5:
 				edit.State = curate.Automatic
 			default:
@@ -240,7 +241,8 @@ func TestUndoOfContracts(t *testing.T) {
 			got = append(got, fmt.Sprint(c.Filename, c.Licenses))
 		}
 		want := []string{"added[]", "changed[mzk_first]", "changed since[mzk_third]"}
-		if diff := cmp.Diff(want, got); err != nil || diff != "" || outcome.Contracts != 2 || len(outcome.LeftOut) != 1 {
+		diff := cmp.Diff(want, got)
+		if err != nil || diff != "" || outcome.Contracts != 2 || len(outcome.LeftOut) != 1 {
 			t.Errorf("%v, %+v\n%s", err, outcome, diff)
 		}
 	})
@@ -253,8 +255,11 @@ func TestUndoRefusesARunAndAnUnknownID(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for id, want := range map[string]string{run.Action: "correct its cause", "../x": "no such action", "": "no such action"} {
-		if _, err := d.Undo(t.Context(), d.Begin(index.SourceUndo, "eva"), id, ""); !strings.Contains(fmt.Sprint(err), want) {
+	for id, want := range map[string]string{
+		run.Action: "correct its cause", "../x": "no such action", "": "no such action",
+	} {
+		_, err := d.Undo(t.Context(), d.Begin(index.SourceUndo, "eva"), id, "")
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gave %v", id, err)
 		}
 	}

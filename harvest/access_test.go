@@ -72,7 +72,8 @@ func TestGoneFromOneLibraryOfTwo(t *testing.T) {
 		r.harvest()
 		listings, err := r.Index.Listings().Get(t.Context(), []string{"free"})
 		r.want("gone", "[mzk] <nil> [] [free]", listings["free"].GoneFrom, err,
-			r.pids(index.Filter{Library: "mzk", Gaps: index.Gaps}), r.pids(index.Filter{Library: "nkp", Gaps: index.Gaps}))
+			r.pids(index.Filter{Library: "mzk", Gaps: index.Gaps}),
+			r.pids(index.Filter{Library: "nkp", Gaps: index.Gaps}))
 
 		library.Put(justEdited(items[6]))
 		r.harvest()
@@ -154,5 +155,6 @@ func TestReaderURLs(t *testing.T) {
 	r.harvest()
 	address, err := ReadReaderURLs(t.Context(), r.Home, r.Instances)
 	r.want("addresses", "https://reader.example/said/uuid/uuid:a%3Fb https://set.example/uuid/uuid:a true true <nil>",
-		address("said", "uuid:a?b"), address("set", "uuid:a"), address("script", "p") == "", address("x", "p") == "", err)
+		address("said", "uuid:a?b"), address("set", "uuid:a"),
+		address("script", "p") == "", address("x", "p") == "", err)
 }

@@ -82,16 +82,23 @@ func TestDraftRecordsEveryChange(t *testing.T) {
 	dated := index.Contributor{ID: "a", Full: "Čapek", DeathYear: 1938}
 	stored := &index.Title{
 		PID: "p", Version: 1, DeathYear: 1895, Notes: []string{"old"}, Catalogued: []index.Contributor{capek},
-		State: index.NoncontrolledPublic, AssignedLicenses: []string{"public"}, StateDate: earlier, StateUser: "Updater",
+		State: index.NoncontrolledPublic, AssignedLicenses: []string{"public"},
+		StateDate: earlier, StateUser: "Updater",
 	}
 	for name, test := range map[string]struct {
 		change         func(*index.Draft)
 		want           []index.Change
 		movesStateDate bool
 	}{
-		"year":         {change: func(d *index.Draft) { d.DeathYear = 1985 }, want: []index.Change{{"last_year_death", 1895, 1985}}},
-		"cleared year": {change: func(d *index.Draft) { d.DeathYear = 0 }, want: []index.Change{{"last_year_death", 1895, nil}}},
-		"flag":         {change: func(d *index.Draft) { d.IsOfficial = true }, want: []index.Change{{"is_official", false, true}}},
+		"year": {
+			change: func(d *index.Draft) { d.DeathYear = 1985 }, want: []index.Change{{"last_year_death", 1895, 1985}},
+		},
+		"cleared year": {
+			change: func(d *index.Draft) { d.DeathYear = 0 }, want: []index.Change{{"last_year_death", 1895, nil}},
+		},
+		"flag": {
+			change: func(d *index.Draft) { d.IsOfficial = true }, want: []index.Change{{"is_official", false, true}},
+		},
 		"note": {
 			change: func(d *index.Draft) { d.Notes = append(d.Notes, "new") },
 			want:   []index.Change{{"note", nil, "new"}},
@@ -111,12 +118,14 @@ func TestDraftRecordsEveryChange(t *testing.T) {
 		test.change(draft)
 		got := draft.Finish()
 		want := []index.HistoryEntry{{
-			Date: now, State: stored.State, User: "jana", Reason: "why", Source: "console", Action: "id", Changes: test.want,
+			Date: now, State: stored.State, User: "jana", Reason: "why", Source: "console", Action: "id",
+			Changes: test.want,
 		}}
 		if diff := cmp.Diff(want, got.History); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
-		if got.StateDate.Equal(now) != test.movesStateDate || !got.LastModified.Equal(now) || got.Withdrawn != (name == "licence") {
+		if got.StateDate.Equal(now) != test.movesStateDate || !got.LastModified.Equal(now) ||
+			got.Withdrawn != (name == "licence") {
 			t.Errorf("%s: %+v", name, got)
 		}
 	}

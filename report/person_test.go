@@ -67,7 +67,8 @@ func TestQueueByPerson(t *testing.T) {
 		counts, err := r.QueueCounts(t.Context())
 		var text strings.Builder
 		must(t, errors.Join(err, r.WriteQueueJSON(t.Context(), &text, counts, report.QueueGroups)))
-		wantText(t, text.String(), `"confirm":3,"review":0,"research":2,"disagree":0},"titles":[ {"group":"confirm","pid":"1"`,
+		wantText(t, text.String(),
+			`"confirm":3,"review":0,"research":2,"disagree":0},"titles":[ {"group":"confirm","pid":"1"`,
 			`{"group":"research","pid":"7"`)
 	})
 }

@@ -142,7 +142,9 @@ func TestAReviewEndsWhenTheTitleIsNotDueAfterAll(t *testing.T) {
 	s.Year = 2036
 	s.update("due", index.ForReview)
 
-	for user, want := range map[string]index.State{index.UpdaterUser: index.ControlledPrivate, "jana": index.ForReview} {
+	for user, want := range map[string]index.State{
+		index.UpdaterUser: index.ControlledPrivate, "jana": index.ForReview,
+	} {
 		s = newStory(t, title{IssuedYear: 1930, DeathYear: 1965, State: index.ForReview, History: []index.HistoryEntry{
 			{Date: in(2020), State: index.ControlledPrivate, User: "petr", Reason: "my research"},
 			{Date: in(2026), State: index.ForReview, User: user},

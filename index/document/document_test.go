@@ -23,11 +23,15 @@ func TestTitleIsReadInEitherShape(t *testing.T) {
 	}
 	for _, doc := range []string{
 		`{"pid":"p","biblio_mods":"<m/>","authors_kapp":"{\"id\":\"a\",\"year_birth\":1890,\"role\":null}",
-		  "last_year_death":1938,"is_official":true,"id_ccnb":"c","strange":{"a":[1]},"state_reason":"public withdrawn: why"}`,
-		`{"pid":"p","biblio_mods":["<m/>"],"authors_kapp":["[{\"id\":\"a\",\"year_birth\":\"1890\",\"year_death\":\"\"}]"],
-		  "last_year_death":["1938"],"is_official":"true","id_ccnb":["c"],"note":null,"state_reason":["public withdrawn: why"]}`,
+		  "last_year_death":1938,"is_official":true,"id_ccnb":"c","strange":{"a":[1]},
+		  "state_reason":"public withdrawn: why"}`,
+		`{"pid":"p","biblio_mods":["<m/>"],
+		  "authors_kapp":["[{\"id\":\"a\",\"year_birth\":\"1890\",\"year_death\":\"\"}]"],
+		  "last_year_death":["1938"],"is_official":"true","id_ccnb":["c"],"note":null,
+		  "state_reason":["public withdrawn: why"]}`,
 	} {
-		if got := document.Titles.Decode([]byte(doc)); !got.Equal(want) || got.MODS != "<m/>" || strings.Contains(got.Extra, "<m/>") {
+		got := document.Titles.Decode([]byte(doc))
+		if !got.Equal(want) || got.MODS != "<m/>" || strings.Contains(got.Extra, "<m/>") {
 			t.Errorf("%s: %+v", doc, got)
 		}
 	}
@@ -97,7 +101,8 @@ func TestOthersEntriesAreReadAndKeptAsTheyAre(t *testing.T) {
 	}
 	doc, _ := json.Marshal(map[string][]string{"state_history": texts})
 	record := document.Titles.DecodeFields(doc)
-	if h := record.History; h[0].User != "jana" || h[0].Date.Hour() != 5 || h[1].Reason != "why" || h[2].Reason != texts[2] {
+	h := record.History
+	if h[0].User != "jana" || h[0].Date.Hour() != 5 || h[1].Reason != "why" || h[2].Reason != texts[2] {
 		t.Errorf("got %+v", h)
 	}
 	if diff := cmp.Diff(texts, document.Titles.Encode(record).Texts("state_history")); diff != "" {
@@ -106,7 +111,9 @@ func TestOthersEntriesAreReadAndKeptAsTheyAre(t *testing.T) {
 }
 
 func FuzzReadingNeverPanics(f *testing.F) {
-	for _, seed := range []string{`{"pid":"p","labels":["\ud800"]}`, `[{"id":1},null,""]`, `{`, `[`, `"`, ``, `{"a":}`} {
+	for _, seed := range []string{
+		`{"pid":"p","labels":["\ud800"]}`, `[{"id":1},null,""]`, `{`, `[`, `"`, ``, `{"a":}`,
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -114,7 +121,9 @@ func FuzzReadingNeverPanics(f *testing.F) {
 		if again := document.Titles.Decode([]byte(encode(record))); record.Damage == "" && again.Damage != "" {
 			t.Errorf("%q was read, but cannot be written back", text)
 		}
-		nested := document.Members{document.Text("authors_kapp", text), document.Text("state_history", text)}.Append(nil)
+		nested := document.Members{
+			document.Text("authors_kapp", text), document.Text("state_history", text),
+		}.Append(nil)
 		indextest.SameJSON(t, encode(document.Titles.Decode(nested)), string(nested))
 	})
 }

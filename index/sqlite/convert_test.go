@@ -22,7 +22,8 @@ func oldIndex(t *testing.T, titles []string) (path string, db *sql.DB) {
 	path = filepath.Join(t.TempDir(), sqlite.FileName)
 	db = openFile(t, path)
 	execute(t, db, `PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;
-		CREATE TABLE goose_db_version (id INTEGER PRIMARY KEY, version_id, is_applied, tstamp TIMESTAMP DEFAULT (datetime()));
+		CREATE TABLE goose_db_version (id INTEGER PRIMARY KEY, version_id, is_applied,
+			tstamp TIMESTAMP DEFAULT (datetime()));
 		INSERT INTO goose_db_version (version_id, is_applied) VALUES (0, 1), (1, 1);
 		CREATE TABLE titles (id INTEGER PRIMARY KEY, common BLOB, inputs BLOB DEFAULT x'', listed BLOB DEFAULT x'');
 		CREATE TABLE details (id INTEGER PRIMARY KEY, rest BLOB DEFAULT x'', mods BLOB DEFAULT x'');
@@ -45,7 +46,8 @@ func anyDocuments(count int) (docs []string) {
 func TestConversionKeepsEveryDocument(t *testing.T) {
 	docs := anyDocuments(1100)
 	path, db := oldIndex(t, docs)
-	if _, err := sqlite.Open(t.Context(), path, progress.Reporter{}); !strings.Contains(fmt.Sprint(err), "stop the older") {
+	if _, err := sqlite.Open(t.Context(), path, progress.Reporter{}); !strings.Contains(fmt.Sprint(err),
+		"stop the older") {
 		t.Fatalf("while the old file is in use: %v", err)
 	}
 	db.Close()
@@ -79,9 +81,11 @@ func TestFailedConversionLeavesTheOldFile(t *testing.T) {
 		ctx    context.Context
 		damage string
 	}{
-		"cancelled":    {cancelled, `SELECT 1`},
-		"missing row":  {t.Context(), `DELETE FROM details WHERE id = 3`},
-		"repeated pid": {t.Context(), `UPDATE titles SET common = (SELECT common FROM titles WHERE id = 1) WHERE id = 2`},
+		"cancelled":   {cancelled, `SELECT 1`},
+		"missing row": {t.Context(), `DELETE FROM details WHERE id = 3`},
+		"repeated pid": {
+			t.Context(), `UPDATE titles SET common = (SELECT common FROM titles WHERE id = 1) WHERE id = 2`,
+		},
 		"cut document": {t.Context(), `UPDATE titles SET common = '"pid":"x","title":"cu' WHERE id = 2`},
 	} {
 		path, db := oldIndex(t, anyDocuments(5))

@@ -39,11 +39,15 @@ func TestSearchAmongMany(t *testing.T) {
 	ix := indextest.SQLite(t)
 	titles := make([]*index.Title, 2*index.MaxTotal+100)
 	for i := range titles {
-		titles[i] = &index.Title{PID: fmt.Sprintf("%05d", len(titles)-i), IssuedYear: 1900 + i%3, Labels: []string{fmt.Sprint(i % 2)}}
+		titles[i] = &index.Title{
+			PID: fmt.Sprintf("%05d", len(titles)-i), IssuedYear: 1900 + i%3, Labels: []string{fmt.Sprint(i % 2)},
+		}
 	}
 	indextest.Put(t, ix, titles...)
 	for order, want := range map[index.Order]string{index.ByPID: "00102 00104", index.ByIssue: "00104 00110"} {
-		search := index.Search{Filter: index.Filter{Label: "0"}, Order: order, After: index.Cursor{Issued: 1901, PID: "00100"}, Limit: 2}
+		search := index.Search{
+			Filter: index.Filter{Label: "0"}, Order: order, After: index.Cursor{Issued: 1901, PID: "00100"}, Limit: 2,
+		}
 		page, err := ix.Listings().Search(t.Context(), search)
 		if err != nil || page.Total != index.MaxTotal+1 || page.Items[0].PID+" "+page.Items[1].PID != want {
 			t.Errorf("order %d: %+v, %v", order, page.Items[0], err)
@@ -82,7 +86,8 @@ func TestProcessesShareOneFile(t *testing.T) {
 	if path := os.Getenv(variable); path != "" {
 		ix := indextest.SQLiteAt(t, path)
 		for written := 0; written < notes; {
-			done, err := ix.ModifyTitles(t.Context(), indextest.Action(), []string{"uuid:1"}, func(title *index.Draft) error {
+			pids := []string{"uuid:1"}
+			done, err := ix.ModifyTitles(t.Context(), indextest.Action(), pids, func(title *index.Draft) error {
 				title.Notes = append(title.Notes, fmt.Sprint(os.Getpid(), "/", written))
 				return nil
 			})
