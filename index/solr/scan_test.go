@@ -34,3 +34,27 @@ func TestScanOfLittleOverAPageFetchesNoTitleTwice(t *testing.T) {
 		t.Errorf("visited %d and fetched %d of %d: %v", visited.Load(), fetched.Load(), want, err)
 	}
 }
+
+func TestReplyThatBreaksOffIsNotReadTwice(t *testing.T) {
+	cores := solrtest.New(t)
+	titles, _ := numbered(50)
+	indextest.Put(t, cores.Index, titles...)
+	var isBroken atomic.Bool
+	ix := through(t, cores, func(w http.ResponseWriter, r *http.Request, solr http.Handler) {
+		reply := httptest.NewRecorder()
+		solr.ServeHTTP(reply, r)
+		if bytes.Count(reply.Body.Bytes(), []byte(`"pid":`)) > 1 && !isBroken.Swap(true) {
+			reply.Body.Truncate(reply.Body.Len() / 2)
+		}
+		w.WriteHeader(reply.Code)
+		_, _ = reply.Body.WriteTo(w) // the scan reports a broken reply
+	})
+	visited := 0
+	err := ix.Inputs().Scan(t.Context(), index.Filter{}, func(page []*index.Inputs) error {
+		visited += len(page)
+		return nil
+	})
+	if err != nil || visited != len(titles) || !isBroken.Load() {
+		t.Errorf("visited %d of %d, after a break: %v; %v", visited, len(titles), isBroken.Load(), err)
+	}
+}
