@@ -32,7 +32,8 @@ func TestTheLibraryExampleLoadsInItsFilesFormat(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if c, err := load(t, name, fmt.Sprintf(frame, empty.LibraryExample()), ""); err != nil || len(c.Instances) != 1 {
+		if c, err := load(t, name, fmt.Sprintf(frame, empty.LibraryExample()), ""); err != nil ||
+			len(c.Instances) != 1 {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

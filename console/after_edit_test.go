@@ -56,9 +56,10 @@ func TestEditLeavesAnEntryInTheCuratorsName(t *testing.T) {
 				shows(200, append([]string{`id="history"`, "curator", "in the console"}, step.shown...)...)
 			after := indextest.Get(t, ix, "uuid:confirm")
 
-			added := slices.DeleteFunc(slices.Clone(after.History[len(before.History):]), func(entry index.HistoryEntry) bool {
-				return entry.Source == index.SourceContract
-			})
+			added := slices.DeleteFunc(slices.Clone(after.History[len(before.History):]),
+				func(entry index.HistoryEntry) bool {
+					return entry.Source == index.SourceContract
+				})
 			step.want.Date = added[0].Date
 			step.want.User = "curator"
 			step.want.Source = index.SourceConsole
@@ -70,7 +71,8 @@ func TestEditLeavesAnEntryInTheCuratorsName(t *testing.T) {
 				t.Errorf("the action %q is not this edit's own", added[0].Action)
 			}
 			actions[added[0].Action] = true
-			stateDate := map[bool]time.Time{true: before.StateDate, false: after.LastModified}[before.State == after.State]
+			stateDate := map[bool]time.Time{true: before.StateDate,
+				false: after.LastModified}[before.State == after.State]
 			if !after.StateDate.Equal(stateDate) {
 				t.Errorf("%v: the state is of %s, want %s", step.form, after.StateDate, stateDate)
 			}
@@ -168,8 +170,10 @@ func TestForecastAndChartAreRightStraightAfterAnEdit(t *testing.T) {
 			{"next", []string{"inputs", "note", "no input"}, 1, 0, "Příští rok", "1:1 19:1"},
 			{"confirm", []string{"inputs", "death", s.yearsAgo(70)}, 2, 0, "Válka s mloky", "1:2"},
 			{"old", []string{"inputs", "corrected", s.yearsAgo(105)}, 2, 0, "Válka s mloky", "1:2 5:1"},
-			{"next", []string{"decide", "state", "CONTROLLED_PRIVATE", "reason", "heirs"}, 1, 1, "Příští rok", "1:1 5:1"},
-			{"confirm", []string{"decide", "state", "CONTROLLED_BLOCKED", "reason", "heirs"}, 0, 1, "Příští rok", "5:1"},
+			{"next", []string{"decide", "state", "CONTROLLED_PRIVATE", "reason", "heirs"}, 1, 1, "Příští rok",
+				"1:1 5:1"},
+			{"confirm", []string{"decide", "state", "CONTROLLED_BLOCKED", "reason", "heirs"}, 0, 1, "Příští rok",
+				"5:1"},
 		} {
 			v.save("/console/title?pid=uuid:"+step.pid, step.form[0], step.form[1:]...).shows(200)
 			forecast := v.get("/console/forecast").shows(200, fmt.Sprint(">", step.open, "</strong>Will open"),

@@ -84,7 +84,8 @@ func TestAPersonWithFortyBooksIsOneConfirmation(t *testing.T) {
 		chosen.submit().shows(200, "Left as they are: 1", "may be any of 2 people")
 		chosen.submit("as", "jk02").shows(200, "This would open a title", "Počty").agree().shows(200, "Opened: 1")
 		s.wantStates(map[string]index.State{"novak1": index.NoncontrolledPublic, "novak2": index.ToControl})
-		v.save("/console/person?id=novakjan", "confirm", "died", strconv.Itoa(s.Now().Year()-71)).shows(200, "Opened: 1")
+		v.save("/console/person?id=novakjan", "confirm", "died", strconv.Itoa(s.Now().Year()-71)).
+			shows(200, "Opened: 1")
 		s.wantStates(map[string]index.State{"novak2": index.NoncontrolledPublic})
 
 		v.get("/console/person?id=nobody").shows(404, "Nobody has this id")
@@ -159,7 +160,8 @@ func TestChangingManyTitles(t *testing.T) {
 
 		asked := bulk.submit("scope", "all", "death", "1946").shows(200, "open titles to the public: 40")
 		v.decide("toman0", "CONTROLLED_BLOCKED", "meanwhile")
-		done := asked.agree().shows(200, "have changed since you were asked", "public: 39").agree().shows(200, "Opened: 39")
+		done := asked.agree().shows(200, "have changed since you were asked", "public: 39").agree().
+			shows(200, "Opened: 39")
 
 		changes := v.get(done.link(`HREF>Show the changes`)).shows(200, "Verše", "Opened", "curator", "– → 1946")
 		v.save("/console/title?pid=toman1", "inputs", "note", "checked")
@@ -197,7 +199,8 @@ func TestUploads(t *testing.T) {
 		}
 		upload("edits", "pid,last_year_death\ntoman1,soon\n").shows(400, "Nothing was saved", "Line 2")
 		upload("edits", "").shows(400, "empty")
-		asked := upload("edits", "pid,last_year_death\ntoman1,1946\n").shows(200, "This would open a title", "Rows read: 1")
+		asked := upload("edits", "pid,last_year_death\ntoman1,1946\n").
+			shows(200, "This would open a title", "Rows read: 1")
 		s.wantStates(map[string]index.State{"toman1": index.ToControl})
 		asked.agree().shows(200, "Opened: 1", `id="undo"`)
 		upload("people", "id;confirm\ntomankarel;ano\n").shows(200, "public: 39", "no translator").agree()
@@ -263,7 +266,8 @@ func TestPublicDomainDay(t *testing.T) {
 	v.get("/console/reports/public-domain").
 		shows(200, "Lada, Josef", "Mikeš", "confirms the death: 1", "Titles that name nobody", "Kalendář")
 	v.get("/console/reports/public-domain.csv").shows(200, "Lada", "Mikeš", "Kalendář", "Lada")
-	v.get("/console/reports/statement?pid=a").shows(200, "Copyright statement: Mikeš", "may not open before", "no legal advice")
+	v.get("/console/reports/statement?pid=a").
+		shows(200, "Copyright statement: Mikeš", "may not open before", "no legal advice")
 }
 
 func TestAFormThatIsSentTwiceActsOnce(t *testing.T) {
@@ -284,7 +288,8 @@ func TestAFormThatIsSentTwiceActsOnce(t *testing.T) {
 	if err != nil || len(tasks) != 1 {
 		t.Errorf("the tasks are %v, %v", tasks, err)
 	}
-	for _, path := range []string{"/", "/console/titles", "/console/title?pid=uuid:confirm", "/console/jobs", "/console/tasks"} {
+	for _, path := range []string{"/", "/console/titles", "/console/title?pid=uuid:confirm", "/console/jobs",
+		"/console/tasks"} {
 		for _, f := range v.get(path).forms() {
 			if !f.values.Has("once") && f.action != "/console/preferences" {
 				t.Errorf("%s: the form for %s can act twice", path, f.action)
@@ -299,7 +304,8 @@ func TestNextInTheQueueMeetsEachTitleOnceWhileTheyMove(t *testing.T) {
 		var titles []*index.Title
 		for i := range 6 {
 			titles = append(titles, &index.Title{
-				PID: fmt.Sprint("t", i), IssuedYear: s.Now().Year() - 100 + i, Catalogued: []index.Contributor{{ID: fmt.Sprint(i), BirthYear: 1850}},
+				PID: fmt.Sprint("t", i), IssuedYear: s.Now().Year() - 100 + i,
+				Catalogued: []index.Contributor{{ID: fmt.Sprint(i), BirthYear: 1850}},
 			})
 		}
 		indextest.Put(t, ix, titles...)
@@ -311,10 +317,11 @@ func TestNextInTheQueueMeetsEachTitleOnceWhileTheyMove(t *testing.T) {
 			address, _ := url.Parse(page.path)
 			if met = append(met, address.Query().Get("pid")); len(met) == 2 {
 				// One moves up to be confirmed, and one that was met moves to the end.
-				_, err := s.services.Curate.Edit(t.Context(), s.services.Curate.Begin(index.SourceConsole, "eva"), []curate.Edit{
-					{PID: "t4", Contributors: []curate.ContributorEdit{{Who: "4", Death: new(1930)}}},
-					{PID: "t0", CorrectedYear: new(s.Now().Year() - 60)},
-				})
+				_, err := s.services.Curate.Edit(t.Context(), s.services.Curate.Begin(index.SourceConsole, "eva"),
+					[]curate.Edit{
+						{PID: "t4", Contributors: []curate.ContributorEdit{{Who: "4", Death: new(1930)}}},
+						{PID: "t0", CorrectedYear: new(s.Now().Year() - 60)},
+					})
 				must(t, err)
 			}
 			page = v.get(page.link(`id="next" HREF`))
@@ -347,7 +354,8 @@ func TestSearchingAsPeopleType(t *testing.T) {
 
 func TestAPeriodicalListsItsVolumesInOrder(t *testing.T) {
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
-		titles := []*index.Title{{PID: "lumir", RootPID: "lumir", Title: "Lumír", Model: index.Periodical, IssuedYear: 1873}}
+		titles := []*index.Title{{PID: "lumir", RootPID: "lumir", Title: "Lumír", Model: index.Periodical,
+			IssuedYear: 1873}}
 		for i := 1; i <= 81; i++ {
 			titles = append(titles, &index.Title{
 				PID: fmt.Sprint("uuid:", i*37%83), RootPID: "lumir", Title: fmt.Sprint("Ročník ", i, "."),
@@ -373,7 +381,8 @@ var figure = regexp.MustCompile(`href="(/console/[^"]+)"[^>]*><strong>(\d+)</str
 func TestEveryFigureEqualsItsList(t *testing.T) {
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		s := newSite(t, ix)
-		indextest.Put(t, ix, &index.Title{PID: "odd", State: "LOST"}, &index.Title{PID: "review", State: index.ForReview})
+		indextest.Put(t, ix, &index.Title{PID: "odd", State: "LOST"},
+			&index.Title{PID: "review", State: index.ForReview})
 		s.stock()
 		v := s.visitAs(account.Viewer)
 		for _, path := range []string{"/", "/console/queue", "/console/forecast"} {

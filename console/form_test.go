@@ -48,14 +48,16 @@ func valuesOf(form *html.Node) url.Values {
 		value, hasValue := attribute(n, "value")
 		_, isChecked := attribute(n, "checked")
 		switch {
-		case name == "" || n.Data == "button" || kind == "file" || (kind == "checkbox" || kind == "radio") && !isChecked:
+		case name == "" || n.Data == "button" || kind == "file" || (kind == "checkbox" || kind == "radio") &&
+			!isChecked:
 		case kind == "checkbox" && !hasValue:
 			values.Add(name, "on")
 		case n.Data == "textarea" && n.FirstChild != nil:
 			values.Add(name, n.FirstChild.Data)
 		case n.Data == "select":
 			for option := range n.Descendants() {
-				if _, isSelected := attribute(option, "selected"); option.Data == "option" && (isSelected || !values.Has(name)) {
+				if _, isSelected := attribute(option, "selected"); option.Data == "option" &&
+					(isSelected || !values.Has(name)) {
 					value, _ = attribute(option, "value")
 					values.Set(name, value)
 				}

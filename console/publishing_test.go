@@ -25,7 +25,8 @@ func (s *site) stockLibrary() *standin.Library {
 			MODS: "<mods><originInfo><dateIssued>" + issued + "</dateIssued></originInfo></mods>",
 		}
 	}
-	library.Put(book("uuid:free", "Máj", "1836", index.LicenseOnsite), book("uuid:new", "Žert", "1999", index.LicensePublic),
+	library.Put(book("uuid:free", "Máj", "1836", index.LicenseOnsite),
+		book("uuid:new", "Žert", "1999", index.LicensePublic),
 		book("uuid:right", "Kytice", "1853", index.LicensePublic))
 	server := httptest.NewServer(library)
 	s.t.Cleanup(server.Close)

@@ -130,7 +130,8 @@ func newSite(t *testing.T, ix index.Index, change ...func(*console.Options)) *si
 func (s *site) connect() {
 	curator := curate.New(s.updater)
 	s.services = console.Services{
-		Reports: report.New(s.updater), Curate: curator, Transfer: transfer.Service{Index: s.updater.Index, Curate: curator},
+		Reports: report.New(s.updater), Curate: curator,
+		Transfer:  transfer.Service{Index: s.updater.Index, Curate: curator},
 		Publisher: s.services.Publisher,
 	}
 }

@@ -32,7 +32,8 @@ func homeItems() []standin.Item {
 func TestWriteHome(t *testing.T) {
 	home := filledHome(t)
 	contents := homeContents(t, home)
-	if titles := contents["titles"].([]any); len(titles) != 12 || contents["/executions/3/log"] != "příliš žluťoučký\n" {
+	if titles := contents["titles"].([]any); len(titles) != 12 ||
+		contents["/executions/3/log"] != "příliš žluťoučký\n" {
 		t.Fatalf("got %v", contents)
 	}
 	if !*writeHome {
@@ -59,10 +60,13 @@ func filledHome(t *testing.T) *volnotest.Home {
 	home.WriteFile("config.yaml", homesConfig)
 	_, instances := serveLibrary(t, items...)
 	home.With(instances, noDailyBackup).MustRun("harvester", "--once")
-	home.MustRun("import", "titles", home.WriteFile("input/titles", `{"pid":"uuid:map","model":"map","batch":"a field that Volno does not know"}`))
-	home.MustRun("import", "contracts", home.WriteFile("input/contracts", `{"filename":"c.pdf","ccnb":["cnb1"],"license":["mzk_open"]}`))
+	home.MustRun("import", "titles",
+		home.WriteFile("input/titles", `{"pid":"uuid:map","model":"map","batch":"a field that Volno does not know"}`))
+	home.MustRun("import", "contracts",
+		home.WriteFile("input/contracts", `{"filename":"c.pdf","ccnb":["cnb1"],"license":["mzk_open"]}`))
 	home.MustRun("import", "edits", "--user", "curator",
-		home.WriteFile("input/edits", "pid,last_year_death,note,state\n"+items[5].PID+",1990,dědicové nalezeni,CONTROLLED_PRIVATE\n"))
+		home.WriteFile("input/edits",
+			"pid,last_year_death,note,state\n"+items[5].PID+",1990,dědicové nalezeni,CONTROLLED_PRIVATE\n"))
 	// It is served, since a home folder keeps the name of its source, and a path would be this machine's.
 	file := authoritytest.File(t, authoritytest.Person{ID: "jk01", Name: "Author A", Dates: "1850-1900"})
 	files := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(file))))
@@ -82,7 +86,8 @@ func filledHome(t *testing.T) *volnotest.Home {
 	client.MustRun("jobs", "add", "greet", "echo příliš žluťoučký", "--cron", "0 3 1 1 *", "--retries", "2")
 	client.MustRun("jobs", "run", "greet")
 	client.MustRun("jobs", "disable", "greet")
-	fetchText(t, "POST", url+"/api/task", signInAs(t, url, "curator"), `{"date":"21000101","title":"Obnovit smlouvu","repeat":"y"}`)
+	fetchText(t, "POST", url+"/api/task", signInAs(t, url, "curator"),
+		`{"date":"21000101","title":"Obnovit smlouvu","repeat":"y"}`)
 	scheduler.Stop()
 	return home
 }

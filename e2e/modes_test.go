@@ -62,7 +62,8 @@ func TestMistakesEndWithAMessage(t *testing.T) {
 		{home, []string{"harvester", "--once"}, "instances: no library"},
 		{home.With("VOLNO_WORKFLOW_PUBLICYEAR=0"), []string{"updater-once"}, "workflow.publicYear: is 0"},
 	} {
-		if got := c.home.Run(c.args...); got.ExitCode != 1 || got.Stdout != "" || !strings.Contains(got.Stderr, c.want) {
+		if got := c.home.Run(c.args...); got.ExitCode != 1 || got.Stdout != "" ||
+			!strings.Contains(got.Stderr, c.want) {
 			t.Errorf("%v: got %+v", c.args, got)
 		}
 	}
@@ -70,20 +71,23 @@ func TestMistakesEndWithAMessage(t *testing.T) {
 
 func TestUpdaterServesTheEndpointAndTheFeed(t *testing.T) {
 	volnotest.OnEachSite(t, func(t *testing.T, site volnotest.Site) {
-		indextest.Put(t, site.Index, &index.Title{PID: "uuid:a", Model: index.Monograph, IssuedYear: 1850, Libraries: []string{"mzk"}})
+		indextest.Put(t, site.Index,
+			&index.Title{PID: "uuid:a", Model: index.Monograph, IssuedYear: 1850, Libraries: []string{"mzk"}})
 		run := site.With("VOLNO_FEED_LISTEN=127.0.0.1:0").Start("updater")
 		url, feed := run.URL("workflowUpdate.port"), run.URL("feed.listen")
 
 		tokenFile := run.AwaitLog(`token in this file" path=(\S+)`)[1]
 		token, err := os.ReadFile(tokenFile)
-		if info, _ := os.Stat(tokenFile); err != nil || info.Mode().Perm() != 0o600 || strings.Contains(run.Log(), strings.TrimSpace(string(token))) {
+		if info, _ := os.Stat(tokenFile); err != nil || info.Mode().Perm() != 0o600 ||
+			strings.Contains(run.Log(), strings.TrimSpace(string(token))) {
 			t.Fatalf("the token is not kept secret: %v", err)
 		}
 		const body = `{"pids":["uuid:a"],"requestedBy":"curator","cause":"test"}`
 		if status, _ := fetchText(t, "POST", url+internalapi.Path, "", body); status != http.StatusUnauthorized {
 			t.Errorf("without a token: %d", status)
 		}
-		if status, _ := fetchText(t, "POST", feed+internalapi.Path, strings.TrimSpace(string(token)), body); status != http.StatusNotFound {
+		if status, _ := fetchText(t, "POST", feed+internalapi.Path, strings.TrimSpace(string(token)),
+			body); status != http.StatusNotFound {
 			t.Errorf("on the feed's port: %d", status)
 		}
 		_, text := fetchText(t, "POST", url+internalapi.Path, strings.TrimSpace(string(token)), body)
@@ -93,8 +97,10 @@ func TestUpdaterServesTheEndpointAndTheFeed(t *testing.T) {
 		wantText(t, feed+"/rest/v1/changes/simple-monographs?library=mzk", `"assigned_licenses":["public"]`)
 		wantText(t, url+"/healthz", "ok")
 		wantText(t, url+"/readyz", "ok")
-		wantText(t, url+"/metrics", "volno_recalculation_queue_depth 0", `volno_update_transitions_total{from="IMPORTED",to="NONCONTROLLED_PUBLIC"} 1`)
-		if result := run.Stop(); result.ExitCode != 0 || !strings.Contains(result.Stderr, "requestedBy=curator cause=test") {
+		wantText(t, url+"/metrics", "volno_recalculation_queue_depth 0",
+			`volno_update_transitions_total{from="IMPORTED",to="NONCONTROLLED_PUBLIC"} 1`)
+		if result := run.Stop(); result.ExitCode != 0 ||
+			!strings.Contains(result.Stderr, "requestedBy=curator cause=test") {
 			t.Errorf("got %+v", result)
 		}
 	})
@@ -103,8 +109,9 @@ func TestUpdaterServesTheEndpointAndTheFeed(t *testing.T) {
 func TestDryRunListsChangesAndWritesNothing(t *testing.T) {
 	volnotest.OnEachSite(t, func(t *testing.T, site volnotest.Site) {
 		indextest.Put(t, site.Index, &index.Title{
-			PID: "uuid:a", Title: "Bab\x1b[2Jička", RootTitle: "x", State: index.NoncontrolledPublic, AssignedLicenses: []string{"public"},
-			IssuedYear: 1900, DeathYear: 2020, ReleaseYear: 2010,
+			PID: "uuid:a", Title: "Bab\x1b[2Jička", RootTitle: "x", State: index.NoncontrolledPublic,
+			AssignedLicenses: []string{"public"},
+			IssuedYear:       1900, DeathYear: 2020, ReleaseYear: 2010,
 		})
 		before := indextest.Get(t, site.Index, "uuid:a").Version
 

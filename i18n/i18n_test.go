@@ -52,7 +52,8 @@ func TestErrorfWraps(t *testing.T) {
 
 func TestJoinedErrorsAreEachTranslated(t *testing.T) {
 	err := errors.Join(i18n.Errorf("is required"), errors.Join(errors.New("100% English")))
-	if got, want := i18n.Czech.Error(err), i18n.Czech.T("is required")+"\n100% English"; got != want || got == err.Error() {
+	if got, want := i18n.Czech.Error(err), i18n.Czech.T("is required")+"\n100% English"; got != want ||
+		got == err.Error() {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

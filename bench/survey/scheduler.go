@@ -63,7 +63,9 @@ func (b *browser) jobRoutes(oldJob int64) {
 	const job = `{"name":"slow","command":"sleep 60","cronExpression":"0 3 1 1 *"}`
 	id := b.call("POST /jobs", job)
 	b.call("PUT /jobs/%v", job, id)
-	for _, route := range []string{"GET /jobs/%v", "GET /jobs/%v/preview", "POST /jobs/%v/disable", "POST /jobs/%v/enable"} {
+	for _, route := range []string{
+		"GET /jobs/%v", "GET /jobs/%v/preview", "POST /jobs/%v/disable", "POST /jobs/%v/enable",
+	} {
 		b.call(route, "", id)
 	}
 	b.call("GET /jobs/%v/executions", "", oldJob)

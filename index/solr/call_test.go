@@ -34,13 +34,14 @@ func TestBadAnswersAreErrors(t *testing.T) {
 		"partial":         {text(200, `{"responseHeader":{"partialResults":true},`+empty+`}`), "partial"},
 		"partial omitted": {text(200, `{"responseHeader":{"partialResults":"omitted"},`+empty+`}`), "partial"},
 		"no documents":    {text(200, `{"responseHeader":{}}`), "not what Solr sends"},
-		"half a body":     {text(200, `{"responseHeader":{},"response":{"numFound":2,"docs":[{"pid":"a"}`), "not what Solr sends"},
-		"a login page":    {text(200, `<html>PASSWORD</html>`), "not what Solr sends"},
-		"a redirect":      {text(302, ``), "302"},
-		"wrong password":  {text(401, `<html>PASSWORD</html>`), "check the user and password"},
-		"no core":         {text(404, ``), "volno solr install"},
-		"full disk":       {text(500, `{"error":{"msg":"No space left\non device"}}`), "No space left on device"},
-		"unavailable":     {text(503, ``), "503"},
+		"half a body": {text(200, `{"responseHeader":{},"response":{"numFound":2,"docs":[{"pid":"a"}`),
+			"not what Solr sends"},
+		"a login page":   {text(200, `<html>PASSWORD</html>`), "not what Solr sends"},
+		"a redirect":     {text(302, ``), "302"},
+		"wrong password": {text(401, `<html>PASSWORD</html>`), "check the user and password"},
+		"no core":        {text(404, ``), "volno solr install"},
+		"full disk":      {text(500, `{"error":{"msg":"No space left\non device"}}`), "No space left on device"},
+		"unavailable":    {text(503, ``), "503"},
 		"endless": {func(w http.ResponseWriter, _ *http.Request) {
 			for _, err := w.Write(nil); err == nil; {
 				_, err = w.Write(bytes.Repeat([]byte(" "), 4096))
@@ -66,7 +67,8 @@ func TestBadAnswersAreErrors(t *testing.T) {
 			_, getErr := ix.Titles().Get(t.Context(), []string{"a"})
 			scanErr := ix.Titles().Scan(t.Context(), index.Filter{}, func([]*index.Title) error { return nil })
 			for _, err := range []error{getErr, scanErr} {
-				if said := fmt.Sprint(err, &log); err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(said, "hunter2") {
+				if said := fmt.Sprint(err, &log); err == nil || !strings.Contains(err.Error(), test.want) ||
+					strings.Contains(said, "hunter2") {
 					t.Errorf("got %s", said)
 				}
 			}
@@ -102,11 +104,13 @@ func TestCredentials(t *testing.T) {
 		_, _ = io.WriteString(w, `{"responseHeader":{},"response":{"numFound":0,"docs":[]}}`)
 	}))
 	defer server.Close()
-	if err := open(t, strings.Replace(server.URL, "//", "//k%40pp:p%2Fss:w%3Frd@", 1)+"/solr/", solr.Options{}).Ping(t.Context()); err != nil {
+	if err := open(t, strings.Replace(server.URL, "//", "//k%40pp:p%2Fss:w%3Frd@", 1)+"/solr/", solr.Options{}).
+		Ping(t.Context()); err != nil {
 		t.Error(err)
 	}
 	for _, password := range []string{"hunter2%zz", "12/hunter2", "12#hunter2", "12?hunter2", "hunter2/x"} {
-		if _, err := solr.New("http://user:"+password+"@127.0.0.1/solr", solr.Options{}); err == nil || strings.Contains(err.Error(), "hunter2") {
+		if _, err := solr.New("http://user:"+password+"@127.0.0.1/solr", solr.Options{}); err == nil ||
+			strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s: got %v", password, err)
 		}
 	}

@@ -23,7 +23,8 @@ func findings(t *testing.T, cores *solrtest.Cores, libraries ...string) []string
 	}
 	var lines []string
 	for _, f := range found {
-		lines = append(lines, fmt.Sprintf("%v %v %v %.10s", strings.TrimPrefix(f.Core, cores.Prefix), f.Field, f.Fatal, f.Problem))
+		lines = append(lines,
+			fmt.Sprintf("%v %v %v %.10s", strings.TrimPrefix(f.Core, cores.Prefix), f.Field, f.Fatal, f.Problem))
 	}
 	return slices.Sorted(slices.Values(lines))
 }
@@ -47,7 +48,8 @@ func TestCheckNamesEachFault(t *testing.T) {
 	want := []string{
 		"titles contracts true holds a li", "titles is_hierarchical false cannot be ",
 		"titles licenses__notes true is missing", "titles licenses_nkp true is missing",
-		"titles release_year true is missing", "titles root_pid true cannot be ", "titles shelf false is neither", "titles state_reason true cannot be ",
+		"titles release_year true is missing", "titles root_pid true cannot be ", "titles shelf false is neither",
+		"titles state_reason true cannot be ",
 	}
 	if diff := cmp.Diff(want, findings(t, cores, "mzk", "nkp")); diff != "" {
 		t.Error(diff)
@@ -55,8 +57,10 @@ func TestCheckNamesEachFault(t *testing.T) {
 }
 
 func TestUnsearchableParentFlag(t *testing.T) {
-	ix := solrtest.NewWith(t, edited(solr.OwnConfigset, `name="is_hierarchical"`, `$0 indexed="false" docValues="false"`)).Index
-	indextest.Put(t, ix, &index.Title{PID: "book"}, &index.Title{PID: "set", IsHierarchical: true, State: index.ParentClosed})
+	ix := solrtest.NewWith(t,
+		edited(solr.OwnConfigset, `name="is_hierarchical"`, `$0 indexed="false" docValues="false"`)).Index
+	indextest.Put(t, ix, &index.Title{PID: "book"},
+		&index.Title{PID: "set", IsHierarchical: true, State: index.ParentClosed})
 	page, err := ix.Titles().Search(t.Context(), index.Search{Filter: index.Filter{NoParents: true}, Limit: 5})
 	if err != nil || page.Total != 1 || page.Items[0].PID != "book" {
 		t.Errorf("got %v, %v", page.Items, err)
@@ -68,7 +72,8 @@ func TestNoWriteWithoutUpdateLog(t *testing.T) {
 		return // it starts no such core
 	}
 	cores := solrtest.NewWith(t, edited(solr.OwnConfigset, `<updateLog/>`, ``))
-	_, err := indextest.Store(cores.Index).WriteTitles(t.Context(), []index.Write[index.Title]{{After: &index.Title{PID: "a"}}})
+	_, err := indextest.Store(cores.Index).
+		WriteTitles(t.Context(), []index.Write[index.Title]{{After: &index.Title{PID: "a"}}})
 	if err == nil || !strings.Contains(err.Error(), "updateLog") {
 		t.Errorf("got %v", err)
 	}

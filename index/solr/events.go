@@ -45,7 +45,8 @@ func (s *Store) Events(ctx context.Context, filter index.EventFilter, visit func
 	}
 	var mu sync.Mutex
 	var places []eventPlace
-	err := mentioning(histories, cmp.Or(filter.Action, filter.User)).scan(ctx, q, true, func(titles []*index.Title) error {
+	candidates := mentioning(histories, cmp.Or(filter.Action, filter.User))
+	err := candidates.scan(ctx, q, true, func(titles []*index.Title) error {
 		found := placesIn(titles, filter)
 		mu.Lock()
 		defer mu.Unlock()

@@ -19,7 +19,8 @@ import (
 )
 
 // through returns the cores as seen through a proxy that may meddle with each request.
-func through(t *testing.T, cores *solrtest.Cores, meddle func(w http.ResponseWriter, r *http.Request, solr http.Handler)) index.Index {
+func through(t *testing.T, cores *solrtest.Cores,
+	meddle func(w http.ResponseWriter, r *http.Request, solr http.Handler)) index.Index {
 	target, _ := url.Parse(cores.URL)
 	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { meddle(w, r, proxy) }))
@@ -126,7 +127,8 @@ func TestRefusedDocumentCostsOnlyItself(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i, result := range results {
-		if conflict := errors.Is(result, index.ErrConflict); conflict != (i == 3) || (result != nil && !conflict) != (bad[i] != "") {
+		if conflict := errors.Is(result, index.ErrConflict); conflict != (i == 3) ||
+			(result != nil && !conflict) != (bad[i] != "") {
 			t.Errorf("document %d: %.200v", i, result)
 		}
 	}
