@@ -8,6 +8,7 @@ import (
 	"volno/authority/authoritytest"
 	"volno/curate"
 	"volno/index"
+	"volno/index/indextest"
 	"volno/kramerius/standin"
 	"volno/people/peopletest"
 	"volno/updater"
@@ -125,5 +126,35 @@ func TestAConfirmationCoversNobodyWhomTheBibliographyAdds(t *testing.T) {
 		r.update()
 		r.wantWithdrawnFor("1", "Nová, Lada")
 		r.wantWithdrawnFor("2", "")
+	})
+}
+
+func TestAYearThatIsTypedAfterAWithdrawalStays(t *testing.T) {
+	item := func(pid string, names ...string) standin.Item {
+		item := book(pid, "")
+		item.MODS = peopletest.MODS("1930", append(names, "Hartman, Jan|1870-")...)
+		return item
+	}
+	onEachStore(t, func(t *testing.T, r *rig) {
+		library := r.library("mzk", nil, item("in Volno"), item("in KAPP"))
+		r.harvest()
+		r.confirm("hartmanjan1870")
+		library.Put(justEdited(item("in Volno", "Nová, Lada|||trl")))
+		library.Put(justEdited(item("in KAPP", "Nová, Lada|||trl")))
+		r.harvest()
+		r.update()
+		r.wantWithdrawnFor("in Volno", "Nová, Lada")
+
+		service := curate.New(r.updater())
+		edits := []curate.Edit{{PID: "in Volno", DeathYear: new(1940)}}
+		if _, err := service.Edit(t.Context(), service.Begin(index.SourceConsole, "jana"), edits); err != nil {
+			t.Fatal(err)
+		}
+		typed := r.title("in KAPP")
+		typed.DeathYear = 1940
+		indextest.Put(t, r.Index, typed)
+		r.update()
+		r.wantWithdrawnFor("in Volno", "")
+		r.wantWithdrawnFor("in KAPP", "")
 	})
 }

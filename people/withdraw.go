@@ -14,7 +14,7 @@ import (
 func (b *Batch) Relink(t *index.Draft, rules workflow.Rules) {
 	b.Link(t.Title)
 	b.keepFindings(t, rules)
-	if entry := confirmingEntry(t.Title); entry >= 0 {
+	if entry := confirmingEntry(t); entry >= 0 {
 		if uncovered := b.withoutDeath(t.Title, rules, b.addedSince(t, entry)); len(uncovered) > 0 {
 			b.withdraw(t, rules, uncovered)
 		}
@@ -23,7 +23,7 @@ func (b *Batch) Relink(t *index.Draft, rules workflow.Rules) {
 
 // Recheck withdraws a confirmation that does not cover everyone after a curator's correction, and reports whether so.
 func (b *Batch) Recheck(t *index.Draft, rules workflow.Rules) (isWithdrawn bool) {
-	if confirmingEntry(t.Title) < 0 {
+	if confirmingEntry(t) < 0 {
 		return false
 	}
 	b.Link(t.Title)
@@ -34,22 +34,30 @@ func (b *Batch) Recheck(t *index.Draft, rules workflow.Rules) (isWithdrawn bool)
 }
 
 // confirmingEntry returns the place in the history of the confirmation that gave the title its last death, or -1.
-func confirmingEntry(t *index.Title) int {
-	if t.DeathYear == 0 {
+func confirmingEntry(t *index.Draft) int {
+	isGivenBack := t.DeathYear != t.Recorded().DeathYear // in this write, which has no entry yet
+	if t.DeathYear == 0 || isGivenBack && !givesYearBack(t.Action().Source) {
 		return -1
 	}
 	for i, entry := range slices.Backward(t.History) {
-		change, _ := entry.Change(index.FieldDeathYear)
-		switch {
-		case change.To != t.DeathYear:
+		switch change, found := entry.Change(index.FieldDeathYear); {
+		case !found, isGivenBack && change.To != t.DeathYear:
+		case change.To != t.DeathYear: // it was typed in KAPP since, which leaves no entry
+			return -1
 		case strings.HasPrefix(entry.Reason, index.ReasonConfirmed.String()):
 			return i
-		case entry.Source != index.SourceUndo && entry.Source != index.SourceRestore &&
-			entry.Source != index.SourceImport: // those only give a year back
+		case givesYearBack(entry.Source):
+			isGivenBack = true
+		default:
 			return -1
 		}
 	}
 	return -1
+}
+
+// givesYearBack reports whether the years that come through a source are earlier ones, and nobody's new finding.
+func givesYearBack(source index.Source) bool {
+	return source == index.SourceUndo || source == index.SourceRestore || source == index.SourceImport
 }
 
 // withoutDeath returns the names of those among some contributors who count and have no firm death.
