@@ -1,10 +1,13 @@
 package harvest
 
 import (
+	"strings"
 	"testing"
 
 	"volno/curate"
 	"volno/index"
+	"volno/index/indextest"
+	"volno/kramerius/standin"
 )
 
 func TestARespeltNameKeepsWhatCuratorsFoundOut(t *testing.T) {
@@ -36,5 +39,40 @@ func TestARespeltNameKeepsWhatCuratorsFoundOut(t *testing.T) {
 
 		r.editPeople(curate.PersonEdit{ID: "hartjan1840", Blocked: new(false)})
 		r.want("unblocked", string(index.NoncontrolledPublic), r.title("blocked, and given a death").State)
+	})
+}
+
+// withNamePart adds to the name of a book's author something that KAPP leaves out of their id.
+func withNamePart(item standin.Item, part string) standin.Item {
+	item.MODS = strings.Replace(item.MODS, "</name>", part+"</name>", 1)
+	return item
+}
+
+func TestARespeltNameKeepsWhatWasEnteredUnderKAPPsID(t *testing.T) {
+	const junior = `<namePart type="termsOfAddress">ml.</namePart>`
+	onEachStore(t, func(t *testing.T, r *rig) {
+		indextest.PutPeople(t, r.Index,
+			&index.Person{ID: "horakjan1850", Full: "Horák, Jan", DeathYear: 1961, ModifiedBy: []string{"petr"}})
+		library := r.library("mzk", nil, withNamePart(bookBy("1", "Horák, Jan|1850-"), junior))
+		r.harvest()
+		r.want("at first", "2032", r.title("1").ReleaseYear)
+		library.Put(justEdited(bookBy("1", "Horák, Jan Josef|1850-")))
+		r.harvest()
+		r.update()
+		r.want("respelt", "2032 NONCONTROLLED_PRIVATE", r.title("1").ReleaseYear, r.title("1").State)
+	})
+}
+
+func TestAnOldRecordDoesNotHideWhatTheCatalogueNowSays(t *testing.T) {
+	onEachStore(t, func(t *testing.T, r *rig) {
+		indextest.PutPeople(t, r.Index,
+			&index.Person{ID: "horakjan", Full: "Horák, Jan", DeathYear: 1930, ModifiedBy: []string{"petr"}})
+		library := r.library("mzk", nil, bookBy("1", "Horák, Jan"))
+		r.harvest()
+		library.Put(justEdited(withNamePart(bookBy("1", "Horák, Jan"), "<displayForm>Horák, Jan, 1880-</displayForm>")))
+		r.harvest()
+		r.update()
+		title := r.title("1")
+		r.want("born in 1880", "2051 false", title.ReleaseYear, title.IsPublic())
 	})
 }

@@ -24,15 +24,21 @@ func (b *Batch) keepFindings(t *index.Draft, rules workflow.Rules) {
 	issued := workflow.Issued(t.IssuedYear, t.CorrectedYear)
 	var kept []index.Contributor
 	for i, old := range before {
-		hasID := func(c index.Contributor) bool { return c.ID == old.ID }
-		if !MayHoldRights(&old) || slices.ContainsFunc(slices.Concat(now, t.Catalogued, kept), hasID) {
+		if !MayHoldRights(&old) || hasID(now, old.ID) || hasID(t.Catalogued, old.ID) {
 			continue
 		}
-		for j, c := range now {
-			if MayHoldRights(&c) && haveLikeNames(&old, &c) &&
-				b.losesFinding(&creditsBefore[i], rules.Life(&creditsNow[j], issued, b.Facts)) {
-				kept = append(kept, entryFor(old, &creditsBefore[i]))
-				break
+		for _, credit := range creditsByRecord(creditsBefore[i]) {
+			entry := entryFor(old, &credit)
+			// The rules still read the record of someone whom it would replace, and it would hide their years.
+			if _, hides := t.Replaced(entry); hides || hasID(now, entry.ID) || hasID(kept, entry.ID) {
+				continue
+			}
+			for j, c := range now {
+				if MayHoldRights(&c) && haveLikeNames(&old, &c) &&
+					b.losesFinding(&credit, rules.Life(&creditsNow[j], issued, b.Facts)) {
+					kept = append(kept, entry)
+					break
+				}
 			}
 		}
 	}
@@ -43,6 +49,20 @@ func (b *Batch) keepFindings(t *index.Draft, rules workflow.Rules) {
 	}
 }
 
+func hasID(contributors []index.Contributor, id string) bool {
+	return slices.ContainsFunc(contributors, func(c index.Contributor) bool { return c.ID == id })
+}
+
+// creditsByRecord sets apart the record under KAPP's id, which only the catalogue's own entry leads to.
+func creditsByRecord(credit index.Credit) []index.Credit {
+	if credit.FormerID == "" {
+		return []index.Credit{credit}
+	}
+	former := index.Credit{PersonID: credit.FormerID, IsBare: workflow.IsOnlyAName(credit.FormerID)}
+	credit.FormerID = ""
+	return []index.Credit{credit, former}
+}
+
 // losesFinding reports whether a credit's records have a block, or a curator's later death, that a life lacks.
 func (b *Batch) losesFinding(old *index.Credit, now workflow.Life) bool {
 	if (workflow.Rules{}).Life(old, 0, b.Facts).Block.By != "" && now.Block.By == "" {
@@ -51,7 +71,7 @@ func (b *Batch) losesFinding(old *index.Credit, now workflow.Life) bool {
 	if now.Death.Source == workflow.FromCurator || old.IsBare && now.Death.Year != 0 { // that was only a namesake's
 		return false
 	}
-	return slices.ContainsFunc([]string{old.PersonID, old.KnownAs, old.FormerID}, func(id string) bool {
+	return slices.ContainsFunc([]string{old.PersonID, old.KnownAs}, func(id string) bool {
 		record := b.Facts(b.standingFor(id))
 		return record != nil && (record.IsEdited || record.DeathByCurator) && record.DeathYear > now.Firm().Year
 	})
@@ -59,8 +79,9 @@ func (b *Batch) losesFinding(old *index.Credit, now workflow.Life) bool {
 
 // entryFor has no years, which would pass for a curator's and hide those of the record.
 func entryFor(c index.Contributor, credit *index.Credit) index.Contributor {
-	entry := index.Contributor{
-		ID: c.ID, AuthorityID: cmp.Or(c.AuthorityID, credit.KnownAs), Full: NameOf(&c), Dates: c.Dates, Roles: c.Roles,
+	entry := index.Contributor{ID: credit.PersonID, Full: NameOf(&c), Dates: c.Dates, Roles: c.Roles}
+	if entry.ID == c.ID {
+		entry.AuthorityID = cmp.Or(c.AuthorityID, credit.KnownAs)
 	}
 	entry.Identified = !credit.IsBare && entry.AuthorityID == ""
 	return entry

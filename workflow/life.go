@@ -88,7 +88,7 @@ func (r Rules) Life(c *index.Credit, issued int, people People) Life {
 		if life.Block.By == "" {
 			life.Block = block
 		}
-		isShared := c.IsBare && id == c.PersonID || id == c.FormerID && !strings.ContainsFunc(id, unicode.IsDigit)
+		isShared := c.IsBare && id == c.PersonID || id == c.FormerID && IsOnlyAName(id)
 		if !isShared {
 			own[i] = record
 		} else if record.BirthYear > 0 || record.DeathYear > 0 {
@@ -107,6 +107,9 @@ func (r Rules) Life(c *index.Credit, issued int, people People) Life {
 	}
 	return life
 }
+
+// IsOnlyAName reports whether an id has no year or number, so that namesakes share its record.
+func IsOnlyAName(id string) bool { return !strings.ContainsFunc(id, unicode.IsDigit) }
 
 // addYears takes the births first, since they tell which deaths are slips.
 func (l *Life) addYears(c *index.Credit, records []index.PersonFacts) {
