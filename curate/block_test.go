@@ -151,3 +151,22 @@ func TestABlockFindsTitlesThatOthersPutIntoSolrWithoutIDs(t *testing.T) {
 	o.block("w", false)
 	o.want("open 2025")
 }
+
+func TestADecisionComesBackWhenAHarvestDropsTheOtherBlockedPerson(t *testing.T) {
+	o := newOffice(t, indextest.SQLite(t), nil, book("1", 1900, hartName, malyName))
+	o.block(hart, true)
+	o.open("1")
+	o.block(maly, true)
+	o.want("blocked")
+	o.recatalogue("1", hartName)
+	o.want("opened 2010")
+}
+
+func TestABlockThatIsMergedIntoAnOverriddenOneCloses(t *testing.T) {
+	o := newOffice(t, indextest.SQLite(t), nil, book("1", 1900, hartName), book("2", 1900, malyName))
+	o.block(hart, true)
+	o.block(maly, true)
+	o.open("1")
+	o.person(personEdit{ID: maly, MergeInto: hart})
+	o.want("blocked, blocked")
+}

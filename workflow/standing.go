@@ -29,8 +29,8 @@ func needsHistory(t *index.Inputs, release *Release, year int) bool {
 	switch {
 	case IsAutomatic(state) || t.IsParent() || !slices.Contains(index.States, state):
 		return false
-	case state == index.ControlledBlocked:
-		return release.Block.By == "" && slices.Contains(t.Labels, BlockLabel)
+	case state == index.ControlledBlocked: // also with a block, which the decision that was set aside may override
+		return slices.Contains(t.Labels, BlockLabel)
 	case release.Block.By != "":
 		return true
 	case state == index.ForReview:
