@@ -77,7 +77,7 @@ func (c closings) has(t *index.Listing) bool {
 	switch {
 	case slices.Contains(curatorsClosings, t.State):
 		return true
-	case hasLicense(t, index.LicensePublic):
+	case hasLicense(t, index.LicensePublic) || c.openedInKAPP[t.PID]:
 		return false
 	case t.Withdrawn || c.werePublic[t.PID]:
 		return true

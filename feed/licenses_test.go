@@ -150,9 +150,12 @@ func TestOpeningInKAPPIsNotSentAsAClosing(t *testing.T) {
 		indextest.Put(t, ix, decided(book("opened", index.ControlledPublic, "onsite"), "public"),
 			decided(book("kept", index.ControlledPublic, "onsite"), "onsite"),
 			granted(set("s", index.ParentClosed), "public"),
-			decided(part("s1", index.ControlledPublic, "onsite"), "public"))
+			decided(part("s1", index.ControlledPublic, "onsite"), "public"),
+			granted(set("t", index.ParentClosed), "public", "onsite"),
+			decided(part("t1", index.ControlledPublic, "onsite"), "public"),
+			part("t2", index.NoncontrolledPrivate, "onsite"))
 		wantSent(t, ix, books, "kept=onsite")
-		wantSent(t, ix, sets, "s=public()")
+		wantSent(t, ix, sets, "s=public()", "t=onsite(t2=onsite)")
 	})
 }
 

@@ -54,7 +54,12 @@ func (t *Title) Verdict() Verdict {
 // into the history, and leave AssignedLicenses as they were, so an onsite there is not the curator's.
 func (t *Title) wasGivenPublicInKAPP() bool {
 	for _, entry := range slices.Backward(t.History) {
-		if entry.SetsState() {
+		_, changesState := entry.Change(FieldState)
+		switch {
+		case entry.Source == SourceBlock && !changesState: // it only repeats the decision
+		case entry.Source != "" && Effects([]HistoryEntry{entry})[0] == Closed:
+			return false
+		case entry.SetsState():
 			var chosen struct {
 				Licenses []string `json:"licenses"`
 			}
