@@ -4,10 +4,12 @@ import (
 	"strings"
 	"testing"
 
+	"volno/authority/authoritytest"
 	"volno/curate"
 	"volno/index"
 	"volno/index/indextest"
 	"volno/kramerius/standin"
+	"volno/people/peopletest"
 )
 
 func TestARespeltNameKeepsWhatCuratorsFoundOut(t *testing.T) {
@@ -74,5 +76,23 @@ func TestAnOldRecordDoesNotHideWhatTheCatalogueNowSays(t *testing.T) {
 		r.update()
 		title := r.title("1")
 		r.want("born in 1880", "2051 false", title.ReleaseYear, title.IsPublic())
+	})
+}
+
+func TestARespeltNameKeepsADeathThatALinkOrAMergeGaveIt(t *testing.T) {
+	onEachStore(t, func(t *testing.T, r *rig) {
+		r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
+		library := r.library("mzk", largePages, bookBy("linked", "Virt, Zdenko|činný 1900"),
+			bookBy("merged", "Horák, Jan|1850-"), bookBy("other", "Horák, Johann|1850-1961"))
+		r.harvest()
+		r.editPeople(curate.PersonEdit{ID: "virtzdenkocinny1900", Link: peopletest.Wirth.ID},
+			curate.PersonEdit{ID: "horakjan1850", MergeInto: "horakjohann18501961"})
+		library.Put(justEdited(bookBy("linked", "Virt, Z.|činný 1900")))
+		library.Put(justEdited(bookBy("merged", "Horák, Jan Josef|1850-")))
+		r.harvest()
+		r.update()
+		for _, pid := range []string{"linked", "merged"} {
+			r.want(pid, "2032 NONCONTROLLED_PRIVATE", r.title(pid).ReleaseYear, r.title(pid).State)
+		}
 	})
 }

@@ -63,13 +63,21 @@ func creditsByRecord(credit index.Credit) []index.Credit {
 	return []index.Credit{credit, former}
 }
 
-// losesFinding reports whether a credit's records have a block, or a curator's later death, that a life lacks.
+// losesFinding reports whether a life lacks a block of a credit's records, or a later
+// year that a curator gave them: by typing it, or by a link or a merge.
 func (b *Batch) losesFinding(old *index.Credit, now workflow.Life) bool {
-	if (workflow.Rules{}).Life(old, 0, b.Facts).Block.By != "" && now.Block.By == "" {
+	// Without the title's own years, which the library may correct.
+	ofRecords := workflow.Rules{}.Life(
+		&index.Credit{PersonID: old.PersonID, KnownAs: old.KnownAs, IsBare: old.IsBare, Link: old.Link}, 0, b.Facts)
+	if ofRecords.Block.By != "" && now.Block.By == "" {
 		return true
 	}
 	if now.Death.Source == workflow.FromCurator || old.IsBare && now.Death.Year != 0 { // that was only a namesake's
 		return false
+	}
+	isJoined := old.Link.By == index.ByCurator || b.standingFor(old.PersonID) != old.PersonID
+	if isJoined && ofRecords.Firm().Year > now.Firm().Year {
+		return true
 	}
 	return slices.ContainsFunc([]string{old.PersonID, old.KnownAs}, func(id string) bool {
 		record := b.Facts(b.standingFor(id))
