@@ -37,6 +37,15 @@ func (r *rig) editPeople(edits ...curate.PersonEdit) curate.Outcome {
 	return outcome
 }
 
+func (r *rig) edit(edits ...curate.Edit) {
+	r.t.Helper()
+	service := curate.New(r.updater())
+	results, err := service.Edit(r.t.Context(), service.Begin(index.SourceConsole, "jana"), edits)
+	if err != nil || results[0].Status != updater.Updated {
+		r.t.Fatal(err, results)
+	}
+}
+
 // confirm opens the titles of someone who died in 1940.
 func (r *rig) confirm(id string) {
 	r.t.Helper()
@@ -63,6 +72,13 @@ func (r *rig) wantWithdrawnFor(pid, name string) {
 		title.DeathYear, title.State, title.IsPublic(), reasons)
 }
 
+// bookOf1930 takes names that are joined by semicolons.
+func bookOf1930(pid, names string) standin.Item {
+	item := book(pid, "")
+	item.MODS = peopletest.MODS("1930", strings.Split(names, ";")...)
+	return item
+}
+
 func TestAConfirmationCoversNobodyWhomAHarvestAdds(t *testing.T) {
 	const hart, printer = "Hartman, Jan|1870-", "Malý, Petr|||prt"
 	cases := map[string]struct{ now, withdrawnFor string }{
@@ -80,23 +96,18 @@ func TestAConfirmationCoversNobodyWhomAHarvestAdds(t *testing.T) {
 		"a second name":      {"Hartman, Jan Josef|1870-", ""},
 		"dropped for a time": {hart, ""},
 	}
-	item := func(pid, names string) standin.Item {
-		item := book(pid, "")
-		item.MODS = peopletest.MODS("1930", strings.Split(names, ";")...)
-		return item
-	}
 	onEachStore(t, func(t *testing.T, r *rig) {
 		r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
 		library := r.library("mzk", largePages)
 		for pid := range cases {
-			library.Put(item(pid, hart+";"+printer))
+			library.Put(bookOf1930(pid, hart+";"+printer))
 		}
 		r.harvest()
 		r.confirm("hartmanjan1870")
-		library.Put(justEdited(item("dropped for a time", printer)))
+		library.Put(justEdited(bookOf1930("dropped for a time", printer)))
 		r.harvest()
 		for pid, c := range cases {
-			library.Put(justEdited(item(pid, c.now)))
+			library.Put(justEdited(bookOf1930(pid, c.now)))
 		}
 		r.harvest()
 		r.update()
@@ -130,31 +141,53 @@ func TestAConfirmationCoversNobodyWhomTheBibliographyAdds(t *testing.T) {
 }
 
 func TestAYearThatIsTypedAfterAWithdrawalStays(t *testing.T) {
-	item := func(pid string, names ...string) standin.Item {
-		item := book(pid, "")
-		item.MODS = peopletest.MODS("1930", append(names, "Hartman, Jan|1870-")...)
-		return item
-	}
+	const hart, withTranslator = "Hartman, Jan|1870-", "Hartman, Jan|1870-;Nová, Lada|||trl"
 	onEachStore(t, func(t *testing.T, r *rig) {
-		library := r.library("mzk", nil, item("in Volno"), item("in KAPP"))
+		library := r.library("mzk", nil, bookOf1930("in Volno", hart), bookOf1930("in KAPP", hart))
 		r.harvest()
 		r.confirm("hartmanjan1870")
-		library.Put(justEdited(item("in Volno", "Nová, Lada|||trl")))
-		library.Put(justEdited(item("in KAPP", "Nová, Lada|||trl")))
+		library.Put(justEdited(bookOf1930("in Volno", withTranslator)))
+		library.Put(justEdited(bookOf1930("in KAPP", withTranslator)))
 		r.harvest()
 		r.update()
 		r.wantWithdrawnFor("in Volno", "Nová, Lada")
 
-		service := curate.New(r.updater())
-		edits := []curate.Edit{{PID: "in Volno", DeathYear: new(1940)}}
-		if _, err := service.Edit(t.Context(), service.Begin(index.SourceConsole, "jana"), edits); err != nil {
-			t.Fatal(err)
-		}
+		r.edit(curate.Edit{PID: "in Volno", DeathYear: new(1940)})
 		typed := r.title("in KAPP")
 		typed.DeathYear = 1940
 		indextest.Put(t, r.Index, typed)
 		r.update()
 		r.wantWithdrawnFor("in Volno", "")
 		r.wantWithdrawnFor("in KAPP", "")
+	})
+}
+
+func TestAConfirmationCoversNobodyWhomACorrectedEntryComesToStandFor(t *testing.T) {
+	const hart, printer = "Hartman, Jan|1870-", "Malý, Petr|||prt"
+	cases := map[string]struct{ now, withdrawnFor string }{
+		"another role": {hart + ";Malý, Petr|||ill", "Malý, Petr"},
+		"a son":        {"Hartman, Jan|1900-;" + printer, "Hartman, Jan"},
+		"given an id":  {hart + "|jk09999999;" + printer, ""},
+	}
+	onEachStore(t, func(t *testing.T, r *rig) {
+		library := r.library("mzk", largePages)
+		for pid := range cases {
+			library.Put(bookOf1930(pid, hart+";"+printer))
+		}
+		r.harvest()
+		for pid := range cases {
+			r.edit(curate.Edit{PID: pid, Contributors: []curate.ContributorEdit{
+				{Who: "malypetr", Birth: new(1880)}, {Who: "hartmanjan1870", Roles: &[]string{"aut"}},
+			}})
+		}
+		r.confirm("hartmanjan1870")
+		for pid, c := range cases {
+			library.Put(justEdited(bookOf1930(pid, c.now)))
+		}
+		r.harvest()
+		r.update()
+		for pid, c := range cases {
+			r.wantWithdrawnFor(pid, c.withdrawnFor)
+		}
 	})
 }

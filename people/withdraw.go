@@ -89,7 +89,7 @@ func (b *Batch) withdraw(t *index.Draft, rules workflow.Rules, uncovered []strin
 }
 
 // addedSince returns the catalogue's contributors who did not count at an entry of
-// the history, under that or another spelling, and whom no curator has dealt with.
+// the history, under that or another spelling, and whom no curator has identified.
 func (b *Batch) addedSince(t *index.Draft, entry int) []index.Contributor {
 	contributors, err := t.Contributors()
 	if err != nil {
@@ -101,15 +101,22 @@ func (b *Batch) addedSince(t *index.Draft, entry int) []index.Contributor {
 			then.Revert(change)
 		}
 	}
-	seen := slices.Clone(t.Curated)
+	// An entry under the catalogue's id follows the catalogue, also to another role or to a namesake.
+	follows := func(c index.Contributor) bool {
+		original, _ := t.Replaced(c)
+		return original.ID == c.ID
+	}
+	dealtWith := index.Title{Catalogued: t.Catalogued, Curated: slices.DeleteFunc(slices.Clone(t.Curated), follows)}
+	seen := slices.Clone(dealtWith.Curated)
+	contributorsThen, _ := then.Contributors()
+	for _, c := range contributorsThen {
+		if MayHoldRights(&c) && !dealtWith.IsReplaced(c) {
+			seen = append(seen, c)
+		}
+	}
 	for i, c := range seen { // an entry may leave out the year that tells its person from a namesake
 		original, _ := then.Replaced(c)
 		seen[i].BirthYear = cmp.Or(c.BirthYear, original.BirthYear)
-	}
-	for _, c := range then.Catalogued {
-		if MayHoldRights(&c) && !t.IsReplaced(c) {
-			seen = append(seen, c)
-		}
 	}
 	// A name is respelt only if its old spelling has gone: beside it, it is a namesake's.
 	gone := slices.DeleteFunc(slices.Clone(seen), func(c index.Contributor) bool {
@@ -118,8 +125,9 @@ func (b *Batch) addedSince(t *index.Draft, entry int) []index.Contributor {
 	})
 
 	var added []index.Contributor
-	for _, c := range contributors[len(t.Curated):] {
-		if slices.ContainsFunc(seen, func(old index.Contributor) bool { return b.shareID(t, old, c) }) {
+	for _, c := range contributors {
+		isSeen := func(old index.Contributor) bool { return old.ID == c.ID || b.shareID(t, old, c) }
+		if slices.ContainsFunc(seen, isSeen) {
 			continue
 		}
 		if i := slices.IndexFunc(gone, func(old index.Contributor) bool { return isRespelt(&old, &c) }); i >= 0 {
