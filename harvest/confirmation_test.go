@@ -79,9 +79,24 @@ func bookOf1930(pid, names string) standin.Item {
 	return item
 }
 
+// recataloguing is the names that a confirmed book now has, and the one that its confirmation does not cover.
+type recataloguing struct{ now, withdrawnFor string }
+
+func (r *rig) wantAfterRecataloguing(library *standin.Library, cases map[string]recataloguing) {
+	r.t.Helper()
+	for pid, c := range cases {
+		library.Put(justEdited(bookOf1930(pid, c.now)))
+	}
+	r.harvest()
+	r.update()
+	for pid, c := range cases {
+		r.wantWithdrawnFor(pid, c.withdrawnFor)
+	}
+}
+
 func TestAConfirmationCoversNobodyWhomAHarvestAdds(t *testing.T) {
 	const hart, printer = "Hartman, Jan|1870-", "Malý, Petr|||prt"
-	cases := map[string]struct{ now, withdrawnFor string }{
+	cases := map[string]recataloguing{
 		"added":              {hart + ";" + printer + ";Nová, Lada|||trl", "Nová, Lada"},
 		"a guessed death":    {hart + ";Čapek, Karel", "Čapek, Karel"},
 		"a namesake":         {hart + ";Hartman, Jan", "Hartman, Jan"},
@@ -106,14 +121,7 @@ func TestAConfirmationCoversNobodyWhomAHarvestAdds(t *testing.T) {
 		r.confirm("hartmanjan1870")
 		library.Put(justEdited(bookOf1930("dropped for a time", printer)))
 		r.harvest()
-		for pid, c := range cases {
-			library.Put(justEdited(bookOf1930(pid, c.now)))
-		}
-		r.harvest()
-		r.update()
-		for pid, c := range cases {
-			r.wantWithdrawnFor(pid, c.withdrawnFor)
-		}
+		r.wantAfterRecataloguing(library, cases)
 	})
 }
 
@@ -164,7 +172,7 @@ func TestAYearThatIsTypedAfterAWithdrawalStays(t *testing.T) {
 
 func TestAConfirmationCoversNobodyWhomACorrectedEntryComesToStandFor(t *testing.T) {
 	const hart, printer = "Hartman, Jan|1870-", "Malý, Petr|||prt"
-	cases := map[string]struct{ now, withdrawnFor string }{
+	cases := map[string]recataloguing{
 		"another role": {hart + ";Malý, Petr|||ill", "Malý, Petr"},
 		"a son":        {"Hartman, Jan|1900-;" + printer, "Hartman, Jan"},
 		"given an id":  {hart + "|jk09999999;" + printer, ""},
@@ -181,13 +189,6 @@ func TestAConfirmationCoversNobodyWhomACorrectedEntryComesToStandFor(t *testing.
 			}})
 		}
 		r.confirm("hartmanjan1870")
-		for pid, c := range cases {
-			library.Put(justEdited(bookOf1930(pid, c.now)))
-		}
-		r.harvest()
-		r.update()
-		for pid, c := range cases {
-			r.wantWithdrawnFor(pid, c.withdrawnFor)
-		}
+		r.wantAfterRecataloguing(library, cases)
 	})
 }

@@ -71,7 +71,8 @@ func TestAnOldRecordDoesNotHideWhatTheCatalogueNowSays(t *testing.T) {
 			&index.Person{ID: "horakjan", Full: "Horák, Jan", DeathYear: 1930, ModifiedBy: []string{"petr"}})
 		library := r.library("mzk", nil, bookBy("1", "Horák, Jan"))
 		r.harvest()
-		library.Put(justEdited(withNamePart(bookBy("1", "Horák, Jan"), "<displayForm>Horák, Jan, 1880-</displayForm>")))
+		const dated = "<displayForm>Horák, Jan, 1880-</displayForm>"
+		library.Put(justEdited(withNamePart(bookBy("1", "Horák, Jan"), dated)))
 		r.harvest()
 		r.update()
 		title := r.title("1")
