@@ -28,7 +28,7 @@ func xargs(ctx context.Context, n int) (bench.Usage, error) {
 
 // bareRiver inserts n empty jobs in batches and works them, with no history and no API.
 func (m *benchmark) bareRiver(ctx context.Context, store Store, n int) (bench.Usage, error) {
-	url, err := store.newDatabase(ctx, m.Bench)
+	url, err := store.NewDatabase(ctx, m.Bench)
 	if err != nil {
 		return bench.Usage{}, err
 	}

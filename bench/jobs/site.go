@@ -37,8 +37,8 @@ func (s Store) String() string {
 	return "postgres"
 }
 
-// newDatabase returns the value of scheduler.database for an empty store.
-func (s Store) newDatabase(ctx context.Context, b *bench.Bench) (string, error) {
+// NewDatabase returns the value of scheduler.database for an empty store.
+func (s Store) NewDatabase(ctx context.Context, b *bench.Bench) (string, error) {
 	if s.Postgres == "" {
 		return "", nil
 	}
@@ -89,7 +89,7 @@ func Start(ctx context.Context, b *bench.Bench, store Store, env ...string) (*Si
 // StartIn is Start in a home folder that exists.
 func StartIn(ctx context.Context, b *bench.Bench, store Store, home *bench.Home) (site *Site, err error) {
 	site = &Site{Password: rand.Text()}
-	if site.database, err = store.newDatabase(ctx, b); err != nil {
+	if site.database, err = store.NewDatabase(ctx, b); err != nil {
 		return nil, err
 	}
 	site.Home = home.With("VOLNO_SCHEDULER_LISTEN=127.0.0.1:0", "VOLNO_SCHEDULER_RATELIMIT=1000000",

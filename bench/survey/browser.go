@@ -39,6 +39,10 @@ func (s *survey) open() *browser {
 	if s.record("`scheduler`, until it answers", usage, err); err != nil {
 		return nil
 	}
+	s.bench.Cleanup(func() error { // one that is killed would count as working for a while
+		_, err := b.server.Process.Stop()
+		return err
+	})
 	jar, _ := cookiejar.New(nil) // it cannot fail
 	b.client = &http.Client{Jar: jar}
 	b.submit("Signing in", "/console/signin", "", "username", "admin", "password", b.server.Password)

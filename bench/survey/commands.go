@@ -3,12 +3,14 @@ package survey
 import (
 	"bytes"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"volno/bench"
+	"volno/kramerius/standin"
 )
 
 var (
@@ -37,11 +39,25 @@ func (s *survey) volnoIn(home *bench.Home, line string, values ...any) string {
 	return output.String()
 }
 
+// setup times the first commands that a new user runs.
+func (s *survey) setup() {
+	home, err := s.bench.NewHome()
+	if !s.ok(err) {
+		return
+	}
+	library := httptest.NewServer(&standin.Library{})
+	defer library.Close()
+	s.volnoIn(home, "version")
+	s.volnoIn(home, "demo")
+	s.volnoIn(home, "init ADDRESS --acronym mzk", library.URL)
+	s.volnoIn(home, "solr install --solr-home FOLDER", home.Path("solr"))
+}
+
 // reports times the commands that only read.
 func (s *survey) reports() {
 	author := s.authors[0]
 	for _, line := range []string{
-		"version", "updater-once", "updater-once --dry-run", "authority status", "queue", "queue --by-person",
+		"alerts", "updater-once", "updater-once --dry-run", "authority status", "queue", "queue --by-person",
 		"forecast", "forecast --totals", "changes --since 7d", "changes --since 7d --closed", "publish --dry-run",
 	} {
 		s.volno(line)

@@ -1,12 +1,14 @@
 package survey
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
 
 	"volno/bench"
+	"volno/bench/jobs"
 )
 
 // For each title, the scheduler's store gets this much.
@@ -34,6 +36,13 @@ func (s *survey) scheduler() {
 	b.jobCommands()
 	b.tasks()
 	b.accounts()
+	if s.bench.Postgres != "" {
+		_, stopErr := b.server.Process.Stop()
+		database, err := jobs.Store{Postgres: s.bench.Postgres}.NewDatabase(s.ctx, s.bench)
+		if s.ok(errors.Join(stopErr, err)) {
+			s.volnoIn(s.site.With("VOLNO_SCHEDULER_DATABASE="+database), "jobs move")
+		}
+	}
 }
 
 var firstID = regexp.MustCompile(`"id": ?"?(\w+)`)
@@ -142,10 +151,14 @@ func (b *browser) accounts() {
 	home := b.server.Home.With()
 	home.Stdin = password
 	for _, line := range []string{
-		"user add jana", "user list", "user role jana curator", "user passwd jana", "token add script --user jana",
-		"token list", "user remove jana",
+		"user add jana", "user list", "user role jana curator", "user passwd jana", "user remove jana",
+		"token add script",
 	} {
 		b.volnoIn(home, line)
 	}
+	if match := firstID.FindStringSubmatch(b.volnoIn(home, "token list --json")); match != nil {
+		b.volnoIn(home, "token revoke ID", match[1])
+	}
+	b.submit("The language", "/console/password", "", "language", "cs")
 	b.submit("Signing out", "/console/password", "layout")
 }

@@ -18,8 +18,9 @@ var groups = []struct {
 	name string
 	run  func(*survey)
 }{
-	{"reports", (*survey).reports}, {"pages", (*survey).pages}, {"forms", (*survey).forms},
-	{"edits", (*survey).edits}, {"scheduler", (*survey).scheduler}, {"files", (*survey).files},
+	{"setup", (*survey).setup}, {"reports", (*survey).reports}, {"pages", (*survey).pages},
+	{"forms", (*survey).forms}, {"edits", (*survey).edits}, {"scheduler", (*survey).scheduler},
+	{"files", (*survey).files},
 }
 
 // Topic is the entry point.
@@ -30,7 +31,8 @@ func Topic() bench.Topic {
 		Flags: func(flags *flag.FlagSet) {
 			flags.StringVar(&table, "books", "", "`file` of books, which are repeated up to --titles: "+
 				"a header, then a year, title, author, authority id, birth and death a line, separated by tabs")
-			flags.StringVar(&only, "only", "", "some of reports, pages, forms, edits, scheduler and files, with commas")
+			flags.StringVar(&only, "only", "",
+				"some of setup, reports, pages, forms, edits, scheduler and files, with commas")
 		},
 		Run: func(ctx context.Context, b *bench.Bench) error {
 			if table == "" {
