@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -59,11 +60,14 @@ func TestPublishWithALostReply(t *testing.T) {
 	p := newEmbeddedPublishing(t)
 	var queued atomic.Int32
 	p.setHooks(standin.AdminHooks{Intercept: func(w http.ResponseWriter, r *http.Request, serve http.HandlerFunc) {
-		if strings.HasSuffix(r.URL.Path, "/processes") && queued.Add(1) == 3 {
-			serve(httptest.NewRecorder(), r)
+		reply := httptest.NewRecorder()
+		serve(reply, r)
+		if strings.HasSuffix(r.URL.Path, "/processes") && reply.Code == http.StatusOK && queued.Add(1) == 3 {
 			panic(http.ErrAbortHandler)
 		}
-		serve(w, r)
+		maps.Copy(w.Header(), reply.Header())
+		w.WriteHeader(reply.Code)
+		_, _ = reply.Body.WriteTo(w) // the publisher reports a broken reply
 	}})
 	p.approve()
 	p.wantPublished(closing, "+public free1,free2", opening)
