@@ -1,8 +1,10 @@
 package curate_test
 
 import (
+	"fmt"
 	"testing"
 
+	"volno/authority/authoritytest"
 	"volno/curate"
 	"volno/index"
 	"volno/index/indextest"
@@ -25,13 +27,17 @@ func (o office) open(pid string) {
 	o.do(ofTitle(curate.Edit{PID: pid, State: index.ControlledPublic, Reason: "the heirs agree"}))
 }
 
-// openInKAPP leaves an entry that says nothing of blocks.
-func (o office) openInKAPP(pid string) {
+// decideInKAPP leaves an entry that says nothing of blocks.
+func (o office) decideInKAPP(pid string, state index.State) {
 	t := indextest.Get(o.T, o.Index, pid)
-	t.State = index.ControlledPublic
-	t.AssignedLicenses = []string{index.LicensePublic}
+	t.State = state
+	t.AssignedLicenses = []string{state.License()}
 	t.History = append(t.History, index.HistoryEntry{Date: action.Now(), State: t.State, User: "petr"})
 	indextest.Put(o.T, o.Index, t)
+}
+
+func (o office) openInKAPP(pid string) {
+	o.decideInKAPP(pid, index.ControlledPublic)
 	o.update()
 }
 
@@ -169,4 +175,58 @@ func TestABlockThatIsMergedIntoAnOverriddenOneCloses(t *testing.T) {
 	o.open("1")
 	o.person(personEdit{ID: maly, MergeInto: hart})
 	o.want("blocked, blocked")
+}
+
+func TestAClosingOverridesNoBlock(t *testing.T) {
+	closing := ofTitle(curate.Edit{PID: "1", State: index.ControlledPrivate})
+	o := newOffice(t, indextest.SQLite(t), nil, book("1", 1900, hartName))
+	o.block(hart, true)
+	o.do(closing)
+	o.want("blocked")
+	o.open("1")
+	o.want("opened 2010")
+	o.do(closing)
+	o.want("blocked")
+	o.block(hart, false)
+	o.same(string(indextest.Get(t, o.Index, "1").State), string(index.ControlledPrivate))
+}
+
+func TestAnOpeningOverridesNoBlockThatTheTitleDidNotShow(t *testing.T) {
+	for name, hide := range map[string]func(office){
+		"blocked by hand": func(o office) { o.do(ofTitle(curate.Edit{PID: "1", State: index.ControlledBlocked})) },
+		"closed in KAPP":  func(o office) { o.decideInKAPP("1", index.ControlledPrivate) },
+		"in review": func(o office) {
+			o.open("1")
+			o.person(personEdit{ID: hart, Death: new(1960)})
+			o.want("review 2031")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := newOffice(t, indextest.SQLite(t), nil, book("1", 1900, hartName))
+			o.block(hart, true)
+			hide(o)
+			o.openInKAPP("1")
+			o.want("blocked")
+		})
+	}
+}
+
+func TestADecisionDespiteOneOfTwoBlocksEndsWhenTheAuthorityFileMergesThem(t *testing.T) {
+	old := authoritytest.Person{ID: "jk01000001", Name: "Hart, Jan", MergedInto: "jk01000002"}
+	inUse := authoritytest.Person{ID: "jk01000002", Name: "Hart, Johann"}
+	for blocked, want := range map[int]string{1: "opened 2010, blocked", 2: "blocked, blocked"} {
+		indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+			o := newOffice(t, ix, nil,
+				book("1", 1900, hartName+"|"+old.ID), book("2", 1900, "Hart, Johann|1850-1920|"+inUse.ID))
+			for i, id := range []string{old.ID, inUse.ID}[:blocked] {
+				o.block(id, true)
+				o.open(fmt.Sprint(i + 1))
+			}
+			o.Authority = authoritytest.Load(t, t.TempDir(), old, inUse)
+			o.update()
+			o.want(want)
+			o.open("1")
+			o.want("opened 2010, blocked")
+		})
+	}
 }

@@ -162,8 +162,13 @@ func (s *Service) decide(t *index.Draft, edit Edit, inputsChanged bool, persons 
 		return s.updater.Rules.HandBack(t, persons.Facts)
 	}
 	reason := cmp.Or(edit.Reason, index.ReasonDecided.String())
-	stands := !inputsChanged && t.State == edit.State && t.StateUser == t.Action().User && t.StateReason == reason &&
-		!slices.ContainsFunc(t.Libraries, t.IsClosedBy) && !slices.Contains(t.Labels, workflow.BlockLabel) &&
+	past := s.updater.Rules.Standing(t.Title)
+	holds := t.State == edit.State
+	if len(past.Blocked) > 0 { // a closing waits behind the block
+		holds = edit.State.License() != index.LicensePublic
+	}
+	stands := holds && !inputsChanged && past.State == edit.State && past.User == t.Action().User &&
+		past.Reason == reason && !slices.ContainsFunc(t.Libraries, t.IsClosedBy) &&
 		!s.updater.Rules.Judge(t.Title, workflow.At(t.Action().Now(), persons.Facts)).IsTransition()
 	if stands {
 		return nil

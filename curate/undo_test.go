@@ -102,7 +102,7 @@ func TestUndoOfASecondBlockRestoresTheDecisionMadeAfterTheFirst(t *testing.T) {
 	indextest.Put(t, d.ix, byWirth("uuid:a", "wirth", 1930))
 	block := curate.PersonEdit{ID: "wirth", Blocked: new(true)}
 	d.editPerson(t, block)
-	d.edit(t, "jana", curate.Edit{PID: "uuid:a", State: index.ControlledPrivate})
+	d.edit(t, "jana", curate.Edit{PID: "uuid:a", State: index.ControlledPublic})
 	want := d.standing(t, "uuid:a")
 	d.undo(t, d.editPerson(t, block))
 	if got := d.standing(t, "uuid:a"); got != want {

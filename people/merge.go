@@ -30,24 +30,58 @@ func Absorb(record, merged *index.Person) {
 	record.Merged = index.Distinct(slices.Concat(record.Merged, []string{merged.ID}, merged.Merged))
 }
 
-// FollowMerges merges the records of those whom the authority file has merged. Their titles are then linked to another
-// id, and would else lose a block or a curator's year. It returns the records that it wrote, and commits them.
-func (d Directory) FollowMerges(ctx context.Context, action index.Action) ([]*index.Person, error) {
-	merges, err := d.Files.Merges(ctx)
-	if err != nil {
-		return nil, err
+// pendingMerges returns the authority file's merges, and the records that are yet to follow them, by the id in use.
+func (b *Batch) pendingMerges() (merges map[string]string, absorbed map[string][]*index.Person, err error) {
+	if merges, err = b.directory.Files.Merges(b.ctx); err != nil {
+		return nil, nil, err
 	}
-	b := d.Batch(ctx)
 	b.ReadRecords(slices.Concat(slices.Collect(maps.Keys(merges)), slices.Collect(maps.Values(merges))))
-	absorbed := map[string][]*index.Person{}
-	var former, inUse []string
+	absorbed = map[string][]*index.Person{}
 	for _, id := range slices.Sorted(maps.Keys(merges)) {
 		record := b.records[id]
 		// A curator may have merged the two, either way round.
 		if record != nil && record.MergedInto == "" && b.standingFor(merges[id]) != id {
 			absorbed[merges[id]] = append(absorbed[merges[id]], record)
-			former = append(former, id)
-			inUse = append(inUse, merges[id])
+		}
+	}
+	return merges, absorbed, b.err
+}
+
+// BlockedApart returns those who are blocked, and whom FollowMerges will make one with another who is.
+func (d Directory) BlockedApart(ctx context.Context) (map[string]*Group, error) {
+	b := d.Batch(ctx)
+	_, absorbed, err := b.pendingMerges()
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for inUse, records := range absorbed {
+		var blocked []string
+		for _, record := range append(records, b.records[b.standingFor(inUse)]) {
+			if record != nil && record.BlockedBy != "" {
+				blocked = append(blocked, record.ID)
+			}
+		}
+		if len(blocked) > 1 {
+			ids = append(ids, blocked...)
+		}
+	}
+	return d.Groups(ctx, ids)
+}
+
+// FollowMerges merges the records of those whom the authority file has merged. Their titles are then linked to another
+// id, and would else lose a block or a curator's year. It returns the records that it wrote, and commits them.
+func (d Directory) FollowMerges(ctx context.Context, action index.Action) ([]*index.Person, error) {
+	b := d.Batch(ctx)
+	merges, absorbed, err := b.pendingMerges()
+	if err != nil {
+		return nil, err
+	}
+	inUse := slices.Sorted(maps.Keys(absorbed))
+	var former []string
+	for _, id := range inUse {
+		for _, record := range absorbed[id] {
+			former = append(former, record.ID)
 		}
 	}
 	if b.readAuthorityRecords(inUse); b.err != nil || len(former) == 0 {

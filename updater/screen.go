@@ -77,12 +77,8 @@ func (r *fullRun) prepare(ctx context.Context) (*screening, error) {
 		}
 	}
 	if r.relinkTo != "" {
-		merged, err := r.People().FollowMerges(ctx, r.action)
-		if err != nil {
+		if err := r.followMerges(ctx); err != nil {
 			return nil, err
-		}
-		if r.Index.IsDryRun() {
-			r.Updater = r.DryRun(merged...)
 		}
 	}
 	group, ctx := errgroup.WithContext(ctx)

@@ -7,14 +7,18 @@ import (
 	"volno/index"
 )
 
-// blocksSeen returns the ids of the people whose blocks a curator has before them in deciding a title:
-// those for whom it is blocked, and those whom its last decision overrides.
-func blocksSeen(history []index.HistoryEntry) []string {
+// overridden returns the ids of the people whose blocks a decision overrides. Only an opening does: those for whom
+// the title is blocked, and those despite whom it is open, or would be without that block.
+func overridden(state index.State, history []index.HistoryEntry) []string {
+	if state.License() != index.LicensePublic {
+		return nil
+	}
 	for _, entry := range slices.Backward(history) {
+		isOpening := entry.State.License() == index.LicensePublic
 		switch {
-		case entry.Decision != nil:
+		case entry.Decision != nil && (isOpening || len(entry.Decision.Blocked) > 0):
 			return index.Distinct(slices.Concat(entry.Decision.Despite, entry.Decision.Blocked))
-		case entry.SetsState() && (entry.Source != "" || IsAutomatic(entry.State)): // not a decision in KAPP
+		case entry.SetsState() && (entry.Source != "" || IsAutomatic(entry.State) || !isOpening): // else KAPP opened it
 			return nil
 		}
 	}

@@ -45,11 +45,14 @@ func (r Rules) Decide(t *index.Draft, state index.State, reason string, people P
 	t.ForgetTakedowns()
 	t.Decision = &index.Decision{
 		State: state, User: t.Action().User, Reason: reason, Date: t.StateDate,
-		ReleaseYear: release.Year, FirmYear: release.lastKnown(), Despite: blocksSeen(t.History),
+		ReleaseYear: release.Year, FirmYear: release.lastKnown(), Despite: overridden(state, t.History),
 	}
 	t.Finish()
 	return nil
 }
+
+// Standing returns the decision that holds for a title, or that a block or a review has set aside.
+func (r Rules) Standing(t *index.Title) index.Decision { return r.standingOf(t, t.Inputs()).Decision }
 
 // IsDecided reports whether a state is one that the rules would not give by themselves.
 func IsDecided(state index.State) bool {

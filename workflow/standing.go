@@ -72,7 +72,7 @@ func (r Rules) standingOf(t *index.Title, in *index.Inputs) standing {
 			past.Decision = earlier
 		}
 	}
-	past.Despite = blocksSeen(t.History)
+	past.Despite = overridden(past.State, t.History)
 	return past
 }
 
