@@ -86,8 +86,11 @@ func (t titleEdit) apply(p *personPlan, credit index.Credit) {
 	t.followRecord(p, credit)
 	switch {
 	case p.linksRecord():
-		if slices.ContainsFunc(t.Curated, func(c index.Contributor) bool { return c.ID == id && c.AuthorityID != "" }) {
-			link(t.Title, id, p.target, t.persons) // the entry's own link would stand above the record's
+		// An entry's own link would stand above the record's. Its id stays, since the record may have a block.
+		for i, entry := range t.Curated {
+			if entry.ID == id && entry.AuthorityID != "" {
+				t.Curated[i].AuthorityID = p.target.ID
+			}
 		}
 	case p.Link != "", p.MergeInto != "" && credit.IsBare && !p.other.IsBare:
 		link(t.Title, id, p.target, t.persons)

@@ -18,7 +18,7 @@ func TestARespeltNameKeepsWhatCuratorsFoundOut(t *testing.T) {
 		"blocked, and given an id":   {"Malý, Petr", "Malý, Petr|1840-1920|jk09999999", "CONTROLLED_BLOCKED 2"},
 		"blocked, but no author":     {"Hart, Jan|1840-", "Velký, Josef|1840-1920", "NONCONTROLLED_PUBLIC 1"},
 		"dead, and respelt":          {"Horák, Jan|1850-", "Horak, Jan Josef|1850-", "NONCONTROLLED_PRIVATE 2"},
-		"dead, as the record says":   {"Horák, Jan|1850-", "Horák, Jan|1850-1961", "NONCONTROLLED_PRIVATE 1"},
+		"dead, as the record says":   {"Horák, Jan|1850-", "Horák, Jan|1850-1961", "NONCONTROLLED_PRIVATE 2"},
 		"only respelt":               {"Starý, Jan|1840-", "Starý, Jan|1840-1920", "NONCONTROLLED_PUBLIC 1"},
 	}
 	onEachStore(t, func(t *testing.T, r *rig) {
@@ -96,4 +96,77 @@ func TestARespeltNameKeepsADeathThatALinkOrAMergeGaveIt(t *testing.T) {
 			r.want(pid, "2032 NONCONTROLLED_PRIVATE", r.title(pid).ReleaseYear, r.title(pid).State)
 		}
 	})
+}
+
+// recatalogue has a library give a book of 1900 each of some names in turn.
+func (r *rig) recatalogue(library *standin.Library, names ...string) {
+	r.t.Helper()
+	for _, name := range names {
+		library.Put(justEdited(bookBy("1", name)))
+		r.harvest()
+	}
+}
+
+func TestAFindingOutlastsSeveralCorrections(t *testing.T) {
+	const hart, id = "Hart, Jan|1850-", "hartjan1850"
+	const printer, other = "Hart, Jan||jk09999998|prt", "jk09999999"
+	dead := func(id string) curate.PersonEdit { return curate.PersonEdit{ID: id, Death: new(1961)} }
+	relinked := []curate.PersonEdit{{ID: "jk09999998", Link: other}, dead(other)}
+	for name, c := range map[string]struct {
+		before string
+		edits  []curate.PersonEdit
+		later  []string
+	}{
+		"the death comes and goes": {hart, []curate.PersonEdit{dead(id)}, []string{hart + "1961", "Hart, Jan"}},
+		"and so for a bare name": {
+			"Hart, Jan", []curate.PersonEdit{dead("hartjan")}, []string{hart + "1961", "Hart, J."},
+		},
+		"a printer is the author":    {hart + "||prt", []curate.PersonEdit{dead(id)}, []string{"Hart, J.|1850-"}},
+		"a linked printer is":        {printer, relinked, []string{"Hart, J.|1850-"}},
+		"and gets the old name back": {printer, relinked, []string{"Hart, J.|||prt", "Hart, Jan||jk09999998|aut"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, indextest.SQLite(t))
+			library := r.library("mzk", nil)
+			r.recatalogue(library, c.before)
+			for _, edit := range c.edits {
+				r.editPeople(edit)
+			}
+			r.recatalogue(library, c.later...)
+			r.update()
+			r.want("in the end", "2032 false", r.title("1").ReleaseYear, r.title("1").IsPublic())
+		})
+	}
+}
+
+func TestAnOldRecordKeepsItsBlockBesideOneThatIsLifted(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	library := r.library("mzk", nil, bookBy("2", "Hart, J.|1850-"))
+	r.recatalogue(library, "Hart, Jan|1850-")
+	r.editPeople(curate.PersonEdit{ID: "hartjan1850", Blocked: new(true)},
+		curate.PersonEdit{ID: "hartj1850", Blocked: new(true)})
+	r.recatalogue(library, "Hart, J.|1850-")
+	r.editPeople(curate.PersonEdit{ID: "hartj1850", Blocked: new(false)})
+	r.want("the states", "CONTROLLED_BLOCKED NONCONTROLLED_PUBLIC", r.title("1").State, r.title("2").State)
+}
+
+func TestALinkLeavesAnOldRecordItsBlock(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	library := r.library("mzk", nil)
+	r.recatalogue(library, "Hart, Jan|1850-")
+	r.editPeople(curate.PersonEdit{ID: "hartjan1850", Link: "jk09999998"})
+	r.editPeople(curate.PersonEdit{ID: "hartjan1850", Blocked: new(true)})
+	r.recatalogue(library, "Hart, J.")
+	r.editPeople(curate.PersonEdit{ID: "hartjan1850", Link: "jk09999999"})
+	r.want("linked anew", string(index.ControlledBlocked), r.title("1").State)
+}
+
+func TestAHarvestLinksAMergedRecordAsTheOneThatStandsForIt(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
+	library := r.library("mzk", nil, bookBy("2", "Virt, Zdenko|činný 1900"))
+	r.harvest()
+	r.editPeople(curate.PersonEdit{ID: "virtzdenkocinny1900", MergeInto: peopletest.Wirth.ID})
+	r.recatalogue(library, "Virt, Zdenko|činný 1900")
+	r.want("a new title", "2032 false", r.title("1").ReleaseYear, r.title("1").IsPublic())
 }

@@ -26,6 +26,7 @@ func (t *Title) ReplaceCatalogued(people []Contributor) {
 				entry.follow(old, *now)
 			}
 		} else if now, replaces := after.Replaced(*entry); replaces { // the catalogue has come to name them too
+			entry.takeRoles(now)
 			entry.AuthorityID = cmp.Or(entry.AuthorityID, now.AuthorityID)
 			entry.BirthYear = cmp.Or(entry.BirthYear, now.BirthYear)
 			if entry.DeathYear == 0 {
@@ -37,6 +38,15 @@ func (t *Title) ReplaceCatalogued(people []Contributor) {
 		}
 	}
 	t.Catalogued = people
+}
+
+// takeRoles leaves the entry counting if either did. Someone with no role counts.
+func (c *Contributor) takeRoles(other Contributor) {
+	if len(c.Roles) == 0 || len(other.Roles) == 0 {
+		c.Roles = nil
+	} else {
+		c.Roles = Distinct(slices.Concat(c.Roles, other.Roles))
+	}
 }
 
 func (c *Contributor) takeLaterYears(other Contributor) {
@@ -112,7 +122,7 @@ func (t *Title) Curate(id string) *Contributor {
 			entry.DeathYear = max(entry.DeathYear, c.DeathYear)
 			entry.AliveYear = max(entry.AliveYear, c.AliveYear)
 			entry.BirthYear = max(entry.BirthYear, c.BirthYear)
-			entry.Roles = Distinct(slices.Concat(entry.Roles, c.Roles))
+			entry.takeRoles(c)
 		}
 	}
 	if entry == nil {

@@ -43,15 +43,20 @@ func (b *Batch) Register(action index.Action, mentions []Mention) (refused map[s
 		b.err = err
 	}
 	refused = map[string]error{}
+	var mergedInto []string
 	for _, m := range done {
 		delete(b.facts, m.Key)
 		if b.records[m.Key] = m.Before; m.Written {
 			b.records[m.Key] = m.After
 		}
+		if m.Before != nil {
+			mergedInto = append(mergedInto, m.Before.MergedInto)
+		}
 		if m.Err != nil {
 			refused[m.Key] = m.Err
 		}
 	}
+	b.ReadRecords(mergedInto) // which it follows only from the records that it reads itself
 	return refused
 }
 

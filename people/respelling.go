@@ -12,7 +12,7 @@ import (
 
 // keepFindings is for a name that the catalogue now gives otherwise, and so under another id. The title would
 // lose a block, or a death that a curator found, with the old record. So that stays among its contributors.
-func (b *Batch) keepFindings(t *index.Draft, rules workflow.Rules) {
+func (b *Batch) keepFindings(t *index.Draft) {
 	stored := t.Recorded()
 	if len(stored.Catalogued) == 0 || slices.EqualFunc(t.Catalogued, stored.Catalogued, index.Contributor.Equal) {
 		return
@@ -21,32 +21,43 @@ func (b *Batch) keepFindings(t *index.Draft, rules workflow.Rules) {
 	creditsBefore, _ := stored.Credits()
 	now, _ := t.Contributors()
 	creditsNow, _ := t.Credits()
-	issued := workflow.Issued(t.IssuedYear, t.CorrectedYear)
-	var kept []index.Contributor
+	curated := slices.Clone(t.Curated)
 	for i, old := range before {
-		if !MayHoldRights(&old) || hasID(now, old.ID) || hasID(t.Catalogued, old.ID) {
+		if old.Removed || hasID(t.Catalogued, old.ID) {
 			continue
 		}
 		for _, credit := range creditsByRecord(creditsBefore[i]) {
 			entry := entryFor(old, &credit)
 			// The rules still read the record of someone whom it would replace, and it would hide their years.
-			if _, hides := t.Replaced(entry); hides || hasID(now, entry.ID) || hasID(kept, entry.ID) {
+			if _, hides := t.Replaced(entry); hides {
 				continue
 			}
 			for j, c := range now {
-				if MayHoldRights(&c) && haveLikeNames(&old, &c) &&
-					b.losesFinding(&credit, rules.Life(&creditsNow[j], issued, b.Facts)) {
-					kept = append(kept, entry)
-					break
+				if c.ID != entry.ID && MayHoldRights(&c) && haveLikeNames(&old, &c) &&
+					b.losesFinding(&credit, &creditsNow[j]) {
+					curated = keep(curated, entry, c.Roles)
 				}
 			}
 		}
 	}
-	if len(kept) > 0 {
-		t.Curated = append(t.Curated, kept...)
+	if !slices.EqualFunc(curated, t.Curated, index.Contributor.Equal) {
+		t.Curated = curated
 		t.Reason = cmp.Or(t.Reason, index.ReasonRespelt.String())
 		b.Link(t.Title)
 	}
+}
+
+// keep adds an entry unless it is there. If it does not count, it takes the roles of its new spelling, which does.
+func keep(curated []index.Contributor, entry index.Contributor, roles []string) []index.Contributor {
+	if !hasID(curated, entry.ID) {
+		curated = append(curated, entry)
+	}
+	for i, c := range curated {
+		if c.ID == entry.ID && !MayHoldRights(&c) {
+			curated[i].Roles = roles
+		}
+	}
+	return curated
 }
 
 func hasID(contributors []index.Contributor, id string) bool {
@@ -63,26 +74,42 @@ func creditsByRecord(credit index.Credit) []index.Credit {
 	return []index.Credit{credit, former}
 }
 
-// losesFinding reports whether a life lacks a block of a credit's records, or a later
-// year that a curator gave them: by typing it, or by a link or a merge.
-func (b *Batch) losesFinding(old *index.Credit, now workflow.Life) bool {
-	// Without the title's own years, which the library may correct.
-	ofRecords := workflow.Rules{}.Life(
-		&index.Credit{PersonID: old.PersonID, KnownAs: old.KnownAs, IsBare: old.IsBare, Link: old.Link}, 0, b.Facts)
-	if ofRecords.Block.By != "" && now.Block.By == "" {
-		return true
+// losesFinding reports whether a credit's records have a block, or a year that a curator gave them by typing it or
+// by a link or a merge, that does not pass to another credit. It is not enough that the other has the same by
+// itself: the library may drop its dates again, and a curator may undo what they entered there.
+func (b *Batch) losesFinding(old, now *index.Credit) bool {
+	had := b.lifeInRecords(old)
+	var has workflow.Life
+	if slices.ContainsFunc(b.recordsOf(old), func(id string) bool { return slices.Contains(b.recordsOf(now), id) }) {
+		has = b.lifeInRecords(now)
 	}
-	if now.Death.Source == workflow.FromCurator || old.IsBare && now.Death.Year != 0 { // that was only a namesake's
-		return false
+	if had.Block.By != "" && has.Block.By == "" {
+		return true
 	}
 	isJoined := old.Link.By == index.ByCurator || b.standingFor(old.PersonID) != old.PersonID
-	if isJoined && ofRecords.Firm().Year > now.Firm().Year {
+	if isJoined && had.Firm().Year > has.Firm().Year && had.Firm() != had.Birth {
 		return true
 	}
-	return slices.ContainsFunc([]string{old.PersonID, old.KnownAs}, func(id string) bool {
-		record := b.Facts(b.standingFor(id))
-		return record != nil && (record.IsEdited || record.DeathByCurator) && record.DeathYear > now.Firm().Year
+	death := workflow.Rules{}.Life(now, 0, b.Facts).Death.Year
+	return has.Death.Source != workflow.FromCurator && slices.ContainsFunc(b.recordsOf(old), func(id string) bool {
+		record := b.Facts(id)
+		if record == nil || !record.IsEdited && !record.DeathByCurator {
+			return false
+		}
+		isNamesakes := old.IsBare && death != 0 && death != record.DeathYear
+		return record.DeathYear > has.Death.Year && !isNamesakes
 	})
+}
+
+// lifeInRecords leaves out the title's own years, which the library may correct.
+func (b *Batch) lifeInRecords(c *index.Credit) workflow.Life {
+	return workflow.Rules{}.Life(
+		&index.Credit{PersonID: c.PersonID, KnownAs: c.KnownAs, IsBare: c.IsBare, Link: c.Link}, 0, b.Facts)
+}
+
+// recordsOf returns the ids of the records that stand for a credit.
+func (b *Batch) recordsOf(c *index.Credit) []string {
+	return index.Distinct([]string{b.standingFor(c.PersonID), b.standingFor(c.KnownAs)})
 }
 
 // entryFor has no years, which would pass for a curator's and hide those of the record.

@@ -13,7 +13,7 @@ import (
 // its people, it keeps curators' findings about them, and withdraws a confirmation that does not cover a new one.
 func (b *Batch) Relink(t *index.Draft, rules workflow.Rules) {
 	b.Link(t.Title)
-	b.keepFindings(t, rules)
+	b.keepFindings(t)
 	if entry := confirmingEntry(t); entry >= 0 {
 		if uncovered := b.withoutDeath(t.Title, rules, b.addedSince(t, entry)); len(uncovered) > 0 {
 			b.withdraw(t, rules, uncovered)

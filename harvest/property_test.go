@@ -1,0 +1,420 @@
+package harvest
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"volno/authority/authoritytest"
+	"volno/curate"
+	"volno/index"
+	"volno/index/indextest"
+	"volno/kramerius/standin"
+	"volno/people"
+	"volno/people/peopletest"
+	"volno/workflow"
+)
+
+// life is the truth about someone. The authority file has two records of them, and neither has the death.
+type life struct {
+	// spellings are all alike: a name that is respelt beyond recognition is another person's.
+	spellings    []string
+	birth, death int
+	ids          []string
+}
+
+var lives = []*life{
+	{[]string{"Hartman, Jan", "Hartman, Jan Josef", "Hartman, J."}, 1850, 1961, []string{"jk01000011", "jk01000012"}},
+	{[]string{"Malý, Petr", "Malý, Petr Pavel", "Malý, P."}, 1855, 1940, []string{"jk01000021", "jk01000022"}},
+	{[]string{"Veselá, Lada", "Veselá, Lada Eva", "Veselá, L."}, 1852, 1935, []string{"jk01000031", "jk01000032"}},
+}
+
+func (l *life) hasID(id string) bool {
+	family, _, _ := strings.Cut(l.spellings[0], ",")
+	return slices.Contains(l.ids, id) || strings.HasPrefix(id, peopletest.Contributors(family)[0].ID)
+}
+
+// naming is how a library's record gives someone.
+type naming struct{ name, dates, id, role string }
+
+func (n naming) String() string   { return strings.Join([]string{n.name, n.dates, n.id, n.role}, "|") }
+func (n naming) personID() string { return peopletest.Contributors(n.String())[0].ID }
+func (n naming) counts() bool     { return n.role == "aut" }
+
+type record map[*life]naming
+
+type modelTitle struct {
+	pid, issued string
+	// records are all that the library has had, and the last is today's.
+	records []record
+	// covered counted when it was confirmed.
+	covered []*life
+	// despite are the ids that it showed as blocked when a curator opened it.
+	despite []string
+}
+
+func (m *modelTitle) record() record { return m.records[len(m.records)-1] }
+
+// finding is a death or a block that a curator entered in a record. It binds the titles that have named it since.
+type finding struct {
+	of      *life
+	id      string
+	isBlock bool
+	binds   map[*modelTitle]bool
+}
+
+// world is a library, its curators and the authority file, beside what the test knows to be true.
+type world struct {
+	*rig
+	rt       *rapid.T
+	shelf    *standin.Library
+	titles   []*modelTitle
+	findings []*finding
+	merged   map[*life]bool
+	// last is the curator's latest action, and forget takes it out of the model.
+	last   string
+	forget func()
+}
+
+// The defaults make a short run that is always the same. For a search, try -rapid.seed=0 -rapid.checks=1000.
+func init() {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.steps": "20"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+}
+
+func TestNoRecataloguingOpensWhatCuratorsFoundProtected(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		w := &world{rig: newRig(t, indextest.SQLite(t)), rt: rt, merged: map[*life]bool{}}
+		w.shelf = w.library("mzk", largePages)
+		w.Authority = authoritytest.Open(t, w.Home)
+		for i, issued := range []string{"1900", "1900", "1930"} { // the last opens only on a confirmation
+			l := w.someone()
+			w.titles = append(w.titles, &modelTitle{pid: fmt.Sprint(i), issued: issued})
+			w.catalogue(w.titles[i], record{l: w.naming(l)})
+		}
+		w.harvest()
+		steps := []func(){
+			w.rename, w.rename, w.rename, w.rename, w.add, w.drop, w.goBack, w.loadAuthority,
+			w.setDeath, w.setDeath, w.confirm, w.link, w.merge, w.block, w.block, w.unblock, w.decide, w.decide, w.undo,
+			w.check,
+		}
+		rt.Repeat(map[string]func(*rapid.T){"step": func(*rapid.T) {
+			pick(w, steps...)()
+			w.bind()
+		}})
+		w.check()
+		// A person's record follows a title that drops a year, and takes it again when another that has it is read.
+		w.wantNoWrite("a second harvest", w.harvestAgain, index.Titles)
+		w.wantNoWrite("a third harvest", w.harvestAgain, index.Titles, index.People)
+	})
+}
+
+func pick[T any](w *world, from ...T) T {
+	return from[rapid.IntRange(0, len(from)-1).Draw(w.rt, "pick")]
+}
+
+func (w *world) someone() *life { return pick(w, lives...) }
+
+func (w *world) naming(l *life) naming {
+	born := fmt.Sprint(l.birth, "-")
+	return naming{
+		pick(w, l.spellings...), pick(w, born, "", born, "", fmt.Sprint(born, l.death)),
+		pick(w, "", "", l.ids[0], l.ids[1]), pick(w, "aut", "aut", "aut", "aut", "prt"),
+	}
+}
+
+// named picks a title and one of its people.
+func (w *world) named() (*modelTitle, *life) {
+	m := pick(w, w.titles...)
+	return m, pick(w, slices.DeleteFunc(slices.Clone(lives), func(l *life) bool { return m.record()[l].name == "" })...)
+}
+
+func (w *world) catalogue(m *modelTitle, now record) {
+	var names []string
+	for _, l := range lives {
+		if n, found := now[l]; found {
+			names = append(names, n.String())
+		}
+	}
+	w.rt.Logf("> title %s of %s names %q", m.pid, m.issued, names)
+	m.records = append(m.records, now)
+	item := book(m.pid, "")
+	item.MODS = peopletest.MODS(m.issued, names...)
+	w.shelf.Put(justEdited(item))
+}
+
+func (w *world) recatalogue(m *modelTitle, change func(record)) {
+	now := maps.Clone(m.record())
+	if change(now); len(now) > 0 {
+		w.catalogue(m, now)
+		w.harvest()
+	}
+}
+
+func (w *world) harvestAgain() {
+	for _, m := range w.titles {
+		w.catalogue(m, m.record())
+	}
+	w.harvest()
+}
+
+func (w *world) rename() {
+	m, l := w.named()
+	w.recatalogue(m, func(r record) { r[l] = w.naming(l) })
+}
+
+func (w *world) add() {
+	l := w.someone()
+	w.recatalogue(pick(w, w.titles...), func(r record) { r[l] = w.naming(l) })
+}
+
+func (w *world) drop() {
+	m, l := w.named()
+	w.recatalogue(m, func(r record) { delete(r, l) })
+}
+
+func (w *world) goBack() {
+	m := pick(w, w.titles...)
+	w.catalogue(m, pick(w, m.records...))
+	w.harvest()
+}
+
+func (w *world) loadAuthority() {
+	if l := w.someone(); pick(w, false, true) {
+		w.merged[l] = true
+	}
+	var persons []authoritytest.Person
+	for _, l := range lives {
+		for i, id := range l.ids {
+			person := authoritytest.Person{ID: id, Name: l.spellings[i], Dates: fmt.Sprint(l.birth, "-")}
+			if i > 0 && w.merged[l] {
+				person.MergedInto = l.ids[0]
+				w.rt.Logf("> the file merges %s", id)
+			}
+			persons = append(persons, person)
+		}
+	}
+	w.rt.Log("> the authority file is loaded")
+	authoritytest.Load(w.t, w.Home, persons...)
+}
+
+// act makes a change as a curator, and reports whether it was accepted.
+func (w *world) act(change func(*curate.Service, index.Action) error) bool {
+	service := curate.New(w.updater())
+	action := service.Begin(index.SourceConsole, "jana")
+	err := change(service, action)
+	if errors.Is(err, curate.ErrRefused) || errors.Is(err, curate.ErrNoAction) {
+		w.rt.Log("> refused")
+		return false
+	} else if err != nil {
+		w.rt.Fatal(err)
+	}
+	found := slices.Clone(w.findings)
+	despite := map[*modelTitle][]string{}
+	for _, m := range w.titles {
+		despite[m] = slices.Clone(m.despite)
+	}
+	w.last = action.ID
+	w.forget = func() {
+		w.findings = slices.DeleteFunc(w.findings, func(f *finding) bool { return !slices.Contains(found, f) })
+		for m, before := range despite {
+			m.despite = before
+		}
+	}
+	return true
+}
+
+func (w *world) editPerson(what string, edit curate.PersonEdit) bool {
+	w.rt.Logf("> %s %s %s", what, edit.ID, edit.Link+edit.MergeInto)
+	return w.act(func(s *curate.Service, action index.Action) error {
+		_, err := s.EditPeople(w.t.Context(), action, []curate.PersonEdit{edit})
+		return err
+	})
+}
+
+// someRecord picks a person, and the id that a title has for them.
+func (w *world) someRecord() (*life, string) {
+	m, l := w.named()
+	return l, pick(w, w.shown(m, l)...)
+}
+
+// shown returns the ids that a title has for someone. A link replaces the library's, and an old record adds to it.
+func (w *world) shown(m *modelTitle, l *life) (ids []string) {
+	for _, c := range w.title(m.pid).Inputs().Credits {
+		if l.hasID(c.PersonID) {
+			ids = append(ids, c.PersonID)
+		}
+	}
+	return ids
+}
+
+func (w *world) find(l *life, id string, isBlock bool) {
+	w.findings = append(w.findings, &finding{l, id, isBlock, map[*modelTitle]bool{}})
+}
+
+func (w *world) setDeath() {
+	if l, id := w.someRecord(); w.editPerson("set the death of", curate.PersonEdit{ID: id, Death: &l.death}) {
+		w.find(l, id, false)
+	}
+}
+
+func (w *world) confirm() {
+	m := w.titles[2]
+	wasConfirmed := w.title(m.pid).DeathYear != 0
+	l, id := w.someRecord()
+	if w.editPerson("confirm", curate.PersonEdit{ID: id, Death: &l.death, Confirm: true}) {
+		w.find(l, id, false)
+	}
+	if !wasConfirmed && w.title(m.pid).DeathYear != 0 {
+		m.covered = slices.DeleteFunc(slices.Clone(lives), func(l *life) bool { return !m.record()[l].counts() })
+		for _, c := range w.title(m.pid).Curated { // an old record that was kept
+			m.covered = append(m.covered, lives[slices.IndexFunc(lives, func(l *life) bool { return l.hasID(c.ID) })])
+		}
+	}
+}
+
+func (w *world) link() {
+	l, id := w.someRecord()
+	if w.editPerson("link", curate.PersonEdit{ID: id, Link: pick(w, l.ids...)}) && slices.Contains(l.ids, id) {
+		// To replace an authority id is to say that it was someone else's, and so was that death.
+		w.findings = slices.DeleteFunc(w.findings, func(f *finding) bool { return !f.isBlock && f.id == id })
+	}
+}
+
+func (w *world) merge() {
+	l, id := w.someRecord()
+	ids := []string{id, w.naming(l).personID()}
+	i := pick(w, 0, 1)
+	w.editPerson("merge", curate.PersonEdit{ID: ids[i], MergeInto: ids[1-i]})
+}
+
+func (w *world) block() {
+	l, id := w.someRecord()
+	if !w.editPerson("block", curate.PersonEdit{ID: id, Blocked: new(true)}) {
+		return
+	}
+	w.find(l, id, true)
+	for _, m := range w.titles {
+		if m.record()[l].counts() && slices.Contains(w.shown(m, l), id) {
+			m.despite = index.Without(m.despite, id)
+		}
+	}
+}
+
+func (w *world) unblock() {
+	if l, id := w.someRecord(); w.editPerson("unblock", curate.PersonEdit{ID: id, Blocked: new(false)}) {
+		w.findings = slices.DeleteFunc(w.findings, func(f *finding) bool { return f.isBlock && f.of == l })
+	}
+}
+
+func (w *world) decide() {
+	m := pick(w, w.titles...)
+	state := pick(w, index.ControlledPublic, index.ControlledPublic, index.ControlledPrivate, index.ControlledBlocked,
+		curate.Automatic)
+	w.rt.Logf("> decide %s as %s", m.pid, state)
+	before := w.title(m.pid)
+	w.act(func(s *curate.Service, action index.Action) error {
+		results, err := s.Edit(w.t.Context(), action, []curate.Edit{{PID: m.pid, State: state}})
+		return errors.Join(err, s.OutcomeOf(action, results).Err())
+	})
+	if state != index.ControlledPublic {
+		m.despite = nil
+	} else if slices.Contains(before.Labels, workflow.BlockLabel) {
+		m.despite = slices.Concat(m.despite, w.Rules.Standing(before).Blocked)
+	}
+}
+
+func (w *world) undo() {
+	if w.last == "" {
+		return
+	}
+	w.rt.Log("> undo")
+	w.forget()
+	w.act(func(s *curate.Service, action index.Action) error {
+		_, err := s.Undo(w.t.Context(), action, w.last, "")
+		return err
+	})
+	w.last = ""
+}
+
+// bind lets a finding follow its person through a title's records, for as long as they count there.
+func (w *world) bind() {
+	for _, f := range w.findings {
+		for _, m := range w.titles {
+			n := m.record()[f.of]
+			f.binds[m] = n.counts() && f.binds[m] || n.name != "" && slices.Contains(w.shown(m, f.of), f.id)
+		}
+	}
+}
+
+func (w *world) check() {
+	w.rt.Log("> full update")
+	w.update()
+	w.wantNoWrite("a second update", w.update, index.Titles, index.People)
+	for _, m := range w.titles {
+		if t := w.title(m.pid); t.IsPublic() {
+			if fault := w.whyClosed(m, t); fault != "" {
+				w.rt.Fatalf("title %s is %s, though %s\n%v", m.pid, t.State, fault, t.Inputs().Credits)
+			}
+		}
+	}
+}
+
+// whyClosed says why a title must not be public, if so. A curator who opens one answers for its years.
+func (w *world) whyClosed(m *modelTitle, t *index.Title) string {
+	isAutomatic := workflow.IsAutomatic(t.State)
+	for _, f := range w.findings {
+		switch {
+		case !f.binds[m] || !m.record()[f.of].counts():
+		case f.isBlock && (isAutomatic || !slices.ContainsFunc(m.despite, f.of.hasID)):
+			return f.id + " is blocked"
+		case !f.isBlock && isAutomatic && f.of.death+w.Rules.AuthorDeadEnoughYear >= w.Now().Year():
+			return f.id + " died too late"
+		}
+	}
+	persons := people.Directory{Index: w.Index}.Batch(w.t.Context())
+	for l, n := range m.record() {
+		isDead := func(c index.Credit) bool {
+			return l.hasID(c.PersonID) && w.Rules.Life(&c, 0, persons.Facts).Death.Year != 0
+		}
+		isNew := m.covered != nil && n.counts() && !slices.Contains(m.covered, l)
+		if isAutomatic && isNew && !slices.ContainsFunc(t.Inputs().Credits, isDead) {
+			return "its confirmation does not cover " + n.name
+		}
+	}
+	return ""
+}
+
+func (w *world) wantNoWrite(what string, run func(), collections ...index.Collection) {
+	versions := func() map[string]int64 {
+		found := map[string]int64{}
+		for _, t := range indextest.All(w.t, w.Index) {
+			found[t.PID] = t.Version
+		}
+		err := w.Index.People().All(w.t.Context(), index.Each(func(p *index.Person) error {
+			if slices.Contains(collections, index.People) {
+				found[p.ID] = p.Version
+			}
+			return nil
+		}))
+		if err != nil {
+			w.rt.Fatal(err)
+		}
+		return found
+	}
+	before := versions()
+	run()
+	if diff := cmp.Diff(before, versions()); diff != "" {
+		w.rt.Fatalf("%s wrote:\n%s", what, diff)
+	}
+}
