@@ -1,6 +1,7 @@
 package harvest
 
 import (
+	"fmt"
 	"testing"
 
 	"volno/authority"
@@ -61,5 +62,29 @@ func TestACorrectedRecordReachesItsPersonAndACuratorsEntry(t *testing.T) {
 			len(credits), credits[0].Roles, credits[0].DeathYear, credits[0].DeathByCurator)
 		records, err := r.Index.People().Get(t.Context(), []string{peopletest.Wirth.ID})
 		r.want("the record", "1961 <nil>", records[peopletest.Wirth.ID].DeathYear, err)
+	})
+}
+
+func TestARecordKeepsAYearUntilNoTitleGivesIt(t *testing.T) {
+	onEachStore(t, func(t *testing.T, r *rig) {
+		id := peopletest.Wirth.ID
+		late, early, undated := "Wirth, Z.|1878-1991|"+id, "Wirth, Z.|1878-1931|"+id, "Wirth, Z.||"+id
+		library := r.library("mzk", nil, bookBy("a", late), bookBy("b", late), bookBy("c", late), bookBy("d", undated))
+		for _, step := range []struct {
+			edits map[string]string
+			death string
+		}{
+			{nil, "1991"},
+			{map[string]string{"a": undated}, "1991"},
+			{map[string]string{"b": early, "c": "Wirth, Zdeněk|1878-1991|" + id}, "1991"},
+			{map[string]string{"c": undated}, "1931"},
+		} {
+			for pid, author := range step.edits {
+				library.Put(justEdited(bookBy(pid, author)))
+			}
+			r.harvest()
+			records, err := r.Index.People().Get(t.Context(), []string{id})
+			r.want(fmt.Sprint("the death after ", step.edits), step.death+" <nil>", records[id].DeathYear, err)
+		}
 	})
 }

@@ -113,9 +113,7 @@ func TestNoRecataloguingOpensWhatCuratorsFoundProtected(t *testing.T) {
 			w.bind()
 		}})
 		w.check()
-		// A person's record follows a title that drops a year, and takes it again when another that has it is read.
-		w.wantNoWrite("a second harvest", w.harvestAgain, index.Titles)
-		w.wantNoWrite("a third harvest", w.harvestAgain, index.Titles, index.People)
+		w.wantNoWrite("a second harvest", w.harvestAgain)
 	})
 }
 
@@ -360,7 +358,7 @@ func (w *world) bind() {
 func (w *world) check() {
 	w.rt.Log("> full update")
 	w.update()
-	w.wantNoWrite("a second update", w.update, index.Titles, index.People)
+	w.wantNoWrite("a second update", w.update)
 	for _, m := range w.titles {
 		if t := w.title(m.pid); t.IsPublic() {
 			if fault := w.whyClosed(m, t); fault != "" {
@@ -395,16 +393,14 @@ func (w *world) whyClosed(m *modelTitle, t *index.Title) string {
 	return ""
 }
 
-func (w *world) wantNoWrite(what string, run func(), collections ...index.Collection) {
+func (w *world) wantNoWrite(what string, run func()) {
 	versions := func() map[string]int64 {
 		found := map[string]int64{}
 		for _, t := range indextest.All(w.t, w.Index) {
 			found[t.PID] = t.Version
 		}
 		err := w.Index.People().All(w.t.Context(), index.Each(func(p *index.Person) error {
-			if slices.Contains(collections, index.People) {
-				found[p.ID] = p.Version
-			}
+			found[p.ID] = p.Version
 			return nil
 		}))
 		if err != nil {

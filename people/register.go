@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"slices"
 
 	"volno/index"
@@ -10,17 +11,22 @@ import (
 type Mention struct {
 	Now    index.Contributor
 	Before *index.Contributor
+	// pid is empty for a new title.
+	pid string
+}
+
+// lowersYear reports whether the title has dropped a year, or now gives an earlier one.
+func (m Mention) lowersYear() bool {
+	return m.Before != nil && (m.Now.BirthYear < m.Before.BirthYear || m.Now.DeathYear < m.Before.DeathYear)
 }
 
 // Mentions pairs the people of a title's new record with those that it had. The title is nil if it is new.
 func Mentions(t *index.Title, now []index.Contributor) []Mention {
-	var before []index.Contributor
-	if t != nil {
-		before = t.Catalogued
-	}
+	t = cmp.Or(t, &index.Title{})
+	before := t.Catalogued
 	mentions := make([]Mention, len(now))
 	for i, c := range now {
-		mentions[i].Now = c
+		mentions[i] = Mention{Now: c, pid: t.PID}
 		if j := slices.IndexFunc(before, func(old index.Contributor) bool { return old.ID == c.ID }); j >= 0 {
 			mentions[i].Before = &before[j]
 		}
@@ -29,11 +35,16 @@ func Mentions(t *index.Title, now []index.Contributor) []Mention {
 }
 
 // Register gives everyone who is mentioned a record. One that no curator has edited takes a later
-// year from any title, and follows a correction of the title whose year it has.
+// year from any title, and follows a correction of the title whose year it has, as far as the other titles allow.
 func (b *Batch) Register(action index.Action, mentions []Mention) (refused map[string]error) {
+	others, err := b.otherMentions(mentions)
+	if err != nil {
+		b.err = err
+		return nil
+	}
 	byID := map[string][]Mention{}
 	var ids []string
-	for _, mention := range mentions {
+	for _, mention := range slices.Concat(mentions, others) {
 		byID[mention.Now.ID] = append(byID[mention.Now.ID], mention)
 		ids = append(ids, mention.Now.ID)
 	}
@@ -60,6 +71,37 @@ func (b *Batch) Register(action index.Action, mentions []Mention) (refused map[s
 	return refused
 }
 
+// otherMentions returns how the other titles name those whose year a title has lowered.
+// A title that gives no years relies on the record, which must not lose what one of them still says.
+func (b *Batch) otherMentions(mentions []Mention) (others []Mention, err error) {
+	var ids []string
+	for _, m := range mentions {
+		if m.lowersYear() {
+			ids = append(ids, m.Now.ID)
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	ix := b.directory.Index
+	if err := ix.Commit(b.ctx, index.Titles); err != nil { // a scan shows only what is committed
+		return nil, err
+	}
+	isMentioning := map[string]bool{}
+	for _, m := range mentions {
+		isMentioning[m.pid] = true
+	}
+	err = ix.Titles().Scan(b.ctx, index.Filter{PersonIDs: ids}, index.Each(func(t *index.Title) error {
+		for _, c := range t.Catalogued {
+			if !isMentioning[t.PID] && !c.FromBibliography && slices.Contains(ids, c.ID) {
+				others = append(others, Mention{Now: c})
+			}
+		}
+		return nil
+	}))
+	return others, err
+}
+
 // registered returns the record to store, or nil if the stored one stays.
 func registered(stored *index.Person, mentions []Mention) *index.Person {
 	person := mentions[0].Now.Person()
@@ -75,9 +117,11 @@ func registered(stored *index.Person, mentions []Mention) *index.Person {
 			*confirmed = now != 0
 		}
 	}
-	for _, m := range mentions {
+	// Corrections come first, so that none takes away a year that another title gives.
+	corrections := slices.DeleteFunc(slices.Clone(mentions), func(m Mention) bool { return !m.lowersYear() })
+	for i, m := range slices.Concat(corrections, mentions) {
 		var before index.Contributor
-		if m.Before != nil {
+		if i < len(corrections) {
 			before = *m.Before
 		}
 		birth, death := person.BirthYear, person.DeathYear
