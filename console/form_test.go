@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
+	"volno/internal/htmlform"
 )
 
 // filled is a form of a page, as a browser would send it.
@@ -20,53 +20,13 @@ type filled struct {
 	values url.Values
 }
 
-func attribute(n *html.Node, name string) (string, bool) {
-	i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
-	if i < 0 {
-		return "", false
-	}
-	return n.Attr[i].Val, true
-}
-
 func (r reply) forms() (forms []filled) {
-	page, err := html.Parse(strings.NewReader(r.html))
+	parsed, err := htmlform.Parse(strings.NewReader(r.html))
 	must(r.t, err)
-	for n := range page.Descendants() {
-		if method, _ := attribute(n, "method"); n.Data == "form" && method == "post" {
-			action, _ := attribute(n, "action")
-			forms = append(forms, filled{r.visitor, action, valuesOf(n)})
-		}
+	for _, form := range parsed {
+		forms = append(forms, filled{r.visitor, form.Action, form.Values})
 	}
 	return forms
-}
-
-func valuesOf(form *html.Node) url.Values {
-	values := url.Values{}
-	for n := range form.Descendants() {
-		name, _ := attribute(n, "name")
-		kind, _ := attribute(n, "type")
-		value, hasValue := attribute(n, "value")
-		_, isChecked := attribute(n, "checked")
-		switch {
-		case name == "" || n.Data == "button" || kind == "file" || (kind == "checkbox" || kind == "radio") &&
-			!isChecked:
-		case kind == "checkbox" && !hasValue:
-			values.Add(name, "on")
-		case n.Data == "textarea" && n.FirstChild != nil:
-			values.Add(name, n.FirstChild.Data)
-		case n.Data == "select":
-			for option := range n.Descendants() {
-				if _, isSelected := attribute(option, "selected"); option.Data == "option" &&
-					(isSelected || !values.Has(name)) {
-					value, _ = attribute(option, "value")
-					values.Set(name, value)
-				}
-			}
-		default:
-			values.Add(name, value)
-		}
-	}
-	return values
 }
 
 // form returns the page's first form with a name.

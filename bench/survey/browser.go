@@ -14,10 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
 	"volno/bench"
 	"volno/bench/jobs"
+	"volno/internal/htmlform"
 )
 
 // browser is signed in as admin to a scheduler that runs on the site.
@@ -115,54 +114,13 @@ func (b *browser) post(page []byte, name string, typed []string) ([]byte, error)
 	return b.send(http.MethodPost, action, parts.FormDataContentType(), &body)
 }
 
-// findForm returns the first form that posts under a name, with what a browser would send of it untouched.
+// findForm returns the first form that posts under a name.
 func findForm(page []byte, name string) (action string, fields url.Values, err error) {
-	root, err := html.Parse(bytes.NewReader(page))
-	if err != nil {
-		return "", nil, err
-	}
-	for form := range root.Descendants() {
-		if form.Data != "form" || attribute(form, "method") != "post" {
-			continue
-		}
-		if fields = valuesOf(form); fields.Get("form") == name {
-			return attribute(form, "action"), fields, nil
+	forms, err := htmlform.Parse(bytes.NewReader(page))
+	for _, form := range forms {
+		if form.Values.Get("form") == name {
+			return form.Action, form.Values, nil
 		}
 	}
-	return "", nil, fmt.Errorf("the page has no form %q", name)
-}
-
-func valuesOf(form *html.Node) url.Values {
-	fields := url.Values{}
-	for node := range form.Descendants() {
-		name, kind := attribute(node, "name"), attribute(node, "type")
-		switch {
-		case node.Data == "input" && (kind == "checkbox" || kind == "radio"):
-			if has(node, "checked") {
-				fields.Add(name, cmp.Or(attribute(node, "value"), map[string]string{"checkbox": "on"}[kind]))
-			}
-		case node.Data == "input":
-			fields.Add(name, attribute(node, "value"))
-		case node.Data == "textarea" && node.FirstChild != nil:
-			fields.Add(name, node.FirstChild.Data)
-		case node.Data == "option" && node.Parent.Data == "select":
-			if name = attribute(node.Parent, "name"); has(node, "selected") || !fields.Has(name) {
-				fields.Set(name, attribute(node, "value"))
-			}
-		}
-	}
-	return fields
-}
-
-func attribute(node *html.Node, key string) string {
-	for _, a := range node.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-func has(node *html.Node, key string) bool {
-	return slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == key })
+	return "", nil, cmp.Or(err, fmt.Errorf("the page has no form %q", name))
 }
