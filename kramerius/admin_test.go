@@ -2,6 +2,7 @@ package kramerius_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -127,5 +128,20 @@ func TestCredentialsFollowNoRedirect(t *testing.T) {
 		if _, err := admin.Connect(t.Context()); err == nil || !strings.Contains(err.Error(), "307") {
 			t.Errorf("%s: %v", path, err)
 		}
+	}
+}
+
+// Fifty books are looked into at once, and each may have hundreds of pages.
+func TestPublicPartsFindsTensOfThousands(t *testing.T) {
+	admin, library := newAdmin(t, "/none", nil)
+	items := []standin.Item{{PID: "book", Model: "monograph"}}
+	for i := range 20_001 {
+		items = append(items, standin.Item{
+			PID: fmt.Sprint("page", i), Model: "page", RootPID: "book", Licenses: []string{"public"},
+		})
+	}
+	library.Put(items...)
+	if found, err := admin.PublicParts(t.Context(), []string{"book"}); len(found["book"]) != len(items)-1 {
+		t.Errorf("got %d pages, %v", len(found["book"]), err)
 	}
 }

@@ -94,8 +94,8 @@ func (a *Admin) lookUp(ctx context.Context, field string, pids []string, filter 
 	return entries, nil
 }
 
-// maxLookUpPages is far more than the volumes of any periodical fill.
-const maxLookUpPages = 20
+// maxLookUpPages is far more than all the pages of the titles in one query fill.
+const maxLookUpPages = 1000
 
 func (a *Admin) appendPages(ctx context.Context, entries []Entry, query url.Values) ([]Entry, error) {
 	cursor := "*"

@@ -44,6 +44,7 @@ func (s *session) admitQueued(ctx context.Context) error {
 			pids := s.queues[l][:min(len(s.queues[l]), kramerius.MaxPIDs)]
 			s.queues[l] = s.queues[l][len(pids):]
 			s.faults.refusedLists = 0
+			s.searchErr = nil
 			if err := s.admit(ctx, pids, lane(l)); err != nil {
 				return err
 			}

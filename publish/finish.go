@@ -16,7 +16,7 @@ func (s *session) finish(ctx context.Context, nodes []*node) error {
 			return s.outstanding(n)
 		}
 		// What has failed keeps the title in the plan.
-		if n.parts.stillPublic() != "" {
+		if n.mayHavePublicParts() {
 			return append(s.outstanding(n), string(removePublic))
 		}
 		return stepNames(slices.DeleteFunc(slices.Clone(n.unsure), func(step kramerius.Step) bool {
@@ -63,7 +63,7 @@ func (s *session) recordUnfinished(ctx context.Context) error {
 	}
 	_, err := s.record(ctx, known, func(n *node) []string {
 		mayYetClose := n.isClosing && n.seen.IsPublic() // by a process for its parent
-		if mayYetClose || n.parts.stillPublic() != "" {
+		if mayYetClose || n.mayHavePublicParts() {
 			return append(s.outstanding(n), string(removePublic))
 		}
 		return s.outstanding(n)

@@ -12,6 +12,9 @@ import (
 // parts are the issues and pages of a closed title that are public by themselves. Closing the title leaves them
 // so. They are no nodes: the index knows none of them, and they need no licence but what the title hands down.
 type parts struct {
+	// isSearched says that the search has told of them since the title closed, and searchErr why it last did not.
+	isSearched bool
+	searchErr  error
 	// found is one that the library's search last showed, or empty.
 	found string
 	// pending are the steps that no process is known to have finished.
@@ -52,6 +55,11 @@ func (n *node) isClosed() bool {
 	return t != nil && t.Verdict() == index.VerdictClosed && n.isReadable() && !n.grant().IsPublic()
 }
 
+// mayHavePublicParts keeps a closed title in the plan, since nothing else would lead to its parts again.
+func (n *node) mayHavePublicParts() bool {
+	return n.isClosed() && !n.parts.isSearched || n.parts.stillPublic() != ""
+}
+
 // findPublicParts looks into the titles that are closed, and reports whether that gave anything to send.
 func (s *session) findPublicParts(ctx context.Context, nodes []*node) bool {
 	closed := nodesWhere(nodes, (*node).isClosed)
@@ -60,10 +68,11 @@ func (s *session) findPublicParts(ctx context.Context, nodes []*node) bool {
 		found, err = s.admin.PublicParts(ctx, pidsOf(closed))
 		return err
 	})
-	if s.searchErr != nil { // what was known stands
-		return false
-	}
 	for _, n := range closed {
+		n.parts.searchErr = s.searchErr
+		if n.parts.isSearched = s.searchErr == nil; !n.parts.isSearched { // what was known stands
+			continue
+		}
 		n.parts.found = ""
 		for _, part := range found[n.pid] {
 			n.parts.found = part.PID

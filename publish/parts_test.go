@@ -3,10 +3,13 @@ package publish
 import (
 	"context"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"volno/index"
+	"volno/kramerius"
 	"volno/kramerius/standin"
 )
 
@@ -124,4 +127,50 @@ func TestPublicUnitOfAClosedBookIsOnlyReported(t *testing.T) {
 	r.library.Put(unit("set", "new", free, public))
 	r.failToPublish("new, which lies in it, is public by itself")
 	r.want("processes", "+onsite set; -public set", r.sent())
+}
+
+func TestPagesAreClosedOnceTheSearchIsBack(t *testing.T) {
+	for name, again := range map[string]func(r *rig){
+		"by the next run": func(r *rig) {
+			r.must(os.Remove(r.path(mzk, closingsFile))) // as for a closing by the rules, which no daemon follows
+			r.harvest()
+			r.publish()
+		},
+		"by a daemon": func(r *rig) {
+			r.Now = func() time.Time { return now().Add(time.Second) }
+			r.must(r.sendClosings(t.Context(), r.Instances[0], map[string]time.Time{}))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRigWithPublicPages(t)
+			r.failSearch(always, http.StatusBadGateway)
+			r.failToPublish("did not tell whether any of its pages is public")
+			r.want("the title's licences, and the plan", "[onsite] licenses v", r.granted("v"), r.plan())
+
+			r.library.SetFault(nil)
+			again(r)
+			r.want("licences, and failures", "[onsite] 0", r.granted("page2"), r.status().Failed)
+			r.wantQuiet()
+		})
+	}
+}
+
+func TestTitleStaysInThePlanIfTheRunEndsBeforeItsPagesAreLookedFor(t *testing.T) {
+	r := newRigWithPublicPages(t)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	r.library.SetFault(func(_ http.ResponseWriter, request *http.Request, _ standin.Request) bool {
+		if strings.Contains(request.URL.Query().Get("fq"), "licenses:public") {
+			stop()
+		}
+		return false
+	})
+	_, err := r.Run(ctx, RunOptions{})
+	r.want("stopped, and the plan", "true licenses v", err != nil, r.plan())
+}
+
+func TestLongRunAsksTheSearchAgain(t *testing.T) {
+	r := newRig(t, standin.Version72, freeBooks(kramerius.MaxPIDs+1)...)
+	r.failSearch(maxSearchAttempts, http.StatusBadGateway)
+	r.want("opened", "1", r.failToPublish("the library's search did not tell").Opened)
 }

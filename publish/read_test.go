@@ -37,7 +37,8 @@ func TestBookIsNotOpenedWithoutTheSearch(t *testing.T) {
 	r.decide(index.ControlledBlocked, "blocked")
 	r.library.Put(unit("set", "new", protected))
 	r.failSearch(always, http.StatusInternalServerError)
-	r.failToPublish("did not tell whether it has got parts")
+	failure := r.failToPublish("did not tell whether").Failures[1]
+	r.want("the set's failure", "true", strings.Contains(failure.Cause, "did not tell whether it has got parts"))
 	r.want("processes", "+onsite blocked; -public blocked", r.sent())
 }
 

@@ -13,7 +13,7 @@ import (
 // maxSearchAttempts are made in quick succession, since a closing must not wait for the search.
 const maxSearchAttempts = 3
 
-// search asks the library's search, unless that has failed for good in this session.
+// search asks the library's search, unless that has failed for the titles at hand.
 func (s *session) search(ctx context.Context, ask func() error) {
 	for attempt := 1; s.searchErr == nil; attempt++ {
 		err := ask()

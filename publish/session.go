@@ -44,7 +44,7 @@ type session struct {
 	// admin is nil until there is something to ask the library.
 	admin   *kramerius.Admin
 	defined []string
-	// searchErr is set once the search has failed. The admin API is enough for closing.
+	// searchErr is set from when the search fails until a lane is filled anew. A title can be closed without it.
 	searchErr error
 
 	// queues hold the pids that wait to become nodes.
