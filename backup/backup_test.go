@@ -215,6 +215,7 @@ func TestJobKeepsTheLastFewAndWhatHoldsMore(t *testing.T) {
 	for day := range 8 {
 		claimed = append(claimed, fmt.Sprint("volno-2020010", day, Extension))
 	}
+	writeFiles(t, s, "", "backup.lock")
 	must(t, s.saveClaims(claimed))
 	name := func(day int) string { return filepath.Join(s.Config.Backup.Folder, claimed[day]) }
 	for day, manifest := range map[int]Manifest{
@@ -239,11 +240,14 @@ func TestJobKeepsTheLastFewAndWhatHoldsMore(t *testing.T) {
 	}
 }
 
-// Two containers have the same home path. The second is new, or restored from the first.
+// Two containers have the same home path. The second is new, or a copy of the first, or restored from it.
 func TestJobDeletesNoArchiveOfAnotherInstallation(t *testing.T) {
 	for name, setUp := range map[string]func(t *testing.T, s Site, archive string){
 		"new": func(t *testing.T, s Site, _ string) {
 			must(t, os.CopyFS(s.Config.Home, os.DirFS(siteWith(t, "b").Config.Home)))
+		},
+		"copied": func(t *testing.T, s Site, _ string) {
+			must(t, os.CopyFS(s.Config.Home, os.DirFS(s.Config.Home+"-first")))
 		},
 		"restored": func(t *testing.T, s Site, archive string) {
 			file, err := os.Open(archive)
@@ -269,7 +273,7 @@ func TestJobDeletesNoArchiveOfAnotherInstallation(t *testing.T) {
 				}
 			}
 			ofFirst := rotate()
-			first := filepath.Join(t.TempDir(), "first")
+			first := s.Config.Home + "-first"
 			must(t, os.Rename(s.Config.Home, first))
 			setUp(t, s, ofFirst)
 			if !s.IsDue() {
