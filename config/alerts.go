@@ -47,6 +47,19 @@ func defaultAlerts() Alerts {
 	}
 }
 
+// forAlerts returns the defaults with the settings for sending alerts, or nil if one of those has a mistake.
+func (c *Config) forAlerts(errs validationErrors) *Config {
+	for _, key := range errs.keys {
+		if strings.HasPrefix(key, "alerts") || key == "scheduler.webhook" {
+			return nil
+		}
+	}
+	sound := Default(c.Home)
+	sound.Alerts = c.Alerts
+	sound.Scheduler.Webhook = c.Scheduler.Webhook
+	return sound
+}
+
 // ServerPort returns Port, or the usual one.
 func (m Mail) ServerPort() int {
 	return cmp.Or(m.Port, map[string]int{MailStartTLS: 587, MailImplicitTLS: 465, MailNoTLS: 25}[m.TLS])

@@ -60,9 +60,16 @@ func Load(home, file string, validators ...Validator) (*Config, error) {
 		validate(config, errs.add)
 	}
 	if err := errs.err(); err != nil {
-		return nil, fmt.Errorf("bad settings in %s:%w", config.sources(), err)
+		return nil, &InvalidError{fmt.Errorf("bad settings in %s:%w", config.sources(), err), config.forAlerts(errs)}
 	}
 	return config, nil
+}
+
+// InvalidError is for settings that could be read, and have mistakes.
+type InvalidError struct {
+	error
+	// ForAlerts is enough to tell the operator. It is nil if a mistake is in what that needs.
+	ForAlerts *Config
 }
 
 // Locate returns the defaults, with the Home and the File that Load would use. It reads no settings.

@@ -200,3 +200,16 @@ func TestAModeThatCannotStartTellsSomeoneOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAModeWithBadSettingsTellsSomeoneUnlessTheyAreAboutAlerts(t *testing.T) {
+	t.Parallel()
+	hook := alerttest.NewHook(t)
+	for setting, told := range map[string]int{"timezone": 1, "harvest.interval": 1, "alerts.language": 0} {
+		variable := "VOLNO_" + strings.ToUpper(strings.ReplaceAll(setting, ".", "_"))
+		result := volnotest.NewHome(t, "VOLNO_SCHEDULER_WEBHOOK="+hook.URL, variable+"=wrong").Run("all")
+		calls := hook.Take()
+		if result.ExitCode != 1 || len(calls) != told || told > 0 && !strings.Contains(calls[0].Alert.Detail, setting) {
+			t.Errorf("%s: got %+v after %+v", setting, calls, result)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"volno/alert"
 	"volno/backup"
+	"volno/config"
 	"volno/harvest"
 	"volno/index"
 	"volno/index/sqlite"
@@ -106,6 +107,9 @@ func (a *app) notify(ctx context.Context) { a.tellOperator(ctx, a.notifier().Not
 
 // notifyOfExit is for the error that ends the process. Nobody reads the output of a mode that should keep running.
 func (a *app) notifyOfExit(ctx context.Context, cause error) {
+	if invalid, ok := errors.AsType[*config.InvalidError](cause); ok {
+		a.config = invalid.ForAlerts
+	}
 	if a.daemon == "" || a.config == nil || ctx.Err() != nil {
 		return
 	}
