@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"volno/database/databasetest"
 	"volno/e2e/volnotest"
 	"volno/internal/jsonio"
@@ -202,4 +204,23 @@ func TestBesideAnotherSchedulerAllRunsItsOwnDailyRun(t *testing.T) {
 		t.Error("the last `all` left its schedule behind")
 	}
 	viewer.MustRun("jobs", "run", "update")
+}
+
+// The scheduler repeats a run that an outage cut short only if that run has failed.
+func TestADailyRunThatIsCutShortAfterItsHarvestHasFailed(t *testing.T) {
+	t.Parallel()
+	_, instances := serveLibrary(t, libraryItems(3)...)
+	home := volnotest.NewHome(t, instances)
+	backingUp := flock.New(home.Path("backup.lock"))
+	if err := backingUp.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	defer backingUp.Close()
+	process, _ := startAll(home)
+	process.AwaitLog("full update ended")
+	process.Stop()
+	_, own := startJobsScheduler(home)
+	if harvest := awaitIdle(t, own, "harvest", 1)[0]; harvest.Status != scheduler.Failed {
+		t.Errorf("got %+v", harvest)
+	}
 }

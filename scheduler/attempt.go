@@ -20,6 +20,7 @@ type attempt struct {
 	*Service
 	execution *Execution
 	lease     *session // nil for a recorded run
+	stop      context.CancelCauseFunc
 	output    logBuffer
 	outcome   Outcome
 }

@@ -3,7 +3,6 @@ package scheduler
 import (
 	"context"
 	"database/sql"
-	"slices"
 )
 
 // AddBuiltinJobs gives each built-in a job without a schedule, once in the life of the store.
@@ -84,8 +83,7 @@ const builtinsLabel = builtinPrefix + "*"
 
 // AreBuiltinsReserved reports whether a scheduler with Role.ReservesBuiltins is online.
 func (s *Service) AreBuiltinsReserved(ctx context.Context) (bool, error) {
-	online, err := s.readSessions(ctx, s.db.Read, s.sessionIsAlive())
-	return slices.ContainsFunc(online, func(w Worker) bool { return slices.Contains(w.Labels, builtinsLabel) }), err
+	return s.isLabelOnline(ctx, builtinsLabel)
 }
 
 // liveBuiltinJob is builtinJob, with a new job in place of a deleted one.

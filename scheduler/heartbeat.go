@@ -35,8 +35,13 @@ func (w *worker) currentRole() Role {
 	if role.ReservesBuiltins {
 		role.Labels = append(slices.Clip(role.Labels), builtinsLabel)
 	}
+	if w.callsWebhook() {
+		role.Labels = append(slices.Clip(role.Labels), webhookLabel)
+	}
 	return role
 }
+
+func (w *worker) callsWebhook() bool { return w.role.Scheduler && w.hook != nil }
 
 // endSession shows the worker as offline at once if it is idle. One that still runs an attempt
 // must be found lost instead, which gives the attempt time to die with the process.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/prometheus/client_golang/prometheus/testutil"
+	"github.com/riverqueue/river"
 
 	"volno/database"
 	"volno/internal/webhook"
@@ -143,6 +144,30 @@ func TestWithNoSchedulerAFailureIsAnnouncedOnceByWhoeverAsks(t *testing.T) {
 			t.Fatalf("%d events", len(events))
 		}
 		if event := <-events; event.Text != `Job "count" failed (execution 1): &lt;no&gt; answer: EOF` {
+			t.Errorf("got %+v", event)
+		}
+	})
+}
+
+func TestASchedulerWithNoWebhookLeavesFailuresToAProcessWithOne(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		n.startScheduler()
+		job := n.add(JobInput{Command: "false"})
+		n.await(n.trigger(job), Failed, "")
+		n.sql("UPDATE river_job SET created_at = '2020-01-01 00:00:00.000' WHERE kind = 'failure'")
+		id := n.await(n.trigger(job), Failed, "").ID
+		must0(n.Prune(n.ctx))
+		if left := must(n.queue.JobList(n.ctx, river.NewJobListParams().Queues(queueWebhook))).Jobs; len(left) != 1 {
+			t.Errorf("%d notices are kept, want only the new one", len(left))
+		}
+
+		other := n.another()
+		events := other.listenOnWebhook()
+		if other.AnnounceFailures(n.ctx) == nil {
+			t.Fatal("the webhook was not called")
+		}
+		must0(other.AnnounceFailures(n.ctx))
+		if event := <-events; event.Execution.ID != id {
 			t.Errorf("got %+v", event)
 		}
 	})

@@ -4,9 +4,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -101,6 +103,48 @@ func TestAWorkerCutOffFromTheStoreStopsItsCommandAndComesBack(t *testing.T) {
 		open()
 		if e := n.await(id, Succeeded, ""); e.Attempts[0].ErrorMessage != Optional(ErrLost.Error()) {
 			t.Errorf("got %+v", e.Attempts)
+		}
+	})
+}
+
+func TestABuiltinThatAnOutageCutShortRunsAgain(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		started := make(chan struct{})
+		var runs atomic.Int32
+		n.options.Timing.Lease = 4 * time.Second
+		n.options.Builtins = map[string]Builtin{"daily": func(ctx context.Context, _ *slog.Logger) (any, error) {
+			if runs.Add(1) == 1 {
+				close(started)
+				<-ctx.Done()
+				n.sql("ALTER TABLE out_of_reach RENAME TO sessions")
+			}
+			return nil, ctx.Err()
+		}}
+		n.startScheduler()
+		first := must(n.TriggerBuiltin(n.ctx, "daily"))
+		<-started
+		n.sql("ALTER TABLE sessions RENAME TO out_of_reach")
+		n.await(first.ID, Failed, "worker lost")
+		n.eventually("it has run again", func() bool { return n.history(&Job{ID: first.JobID})[0].Status == Succeeded })
+	})
+}
+
+func TestRunningAttemptsShareOneLookAtTheStore(t *testing.T) {
+	onEachStore(t, func(t *testing.T, n *node) {
+		const attempts, heartbeats = 60, 5
+		remote := watcher{make(chan *Run, attempts)}
+		n.SetRemote(remote)
+		n.startScheduler()
+		job := n.add(JobInput{Target: Target{App: "scans", Handler: "ocr"}, Overlap: OverlapAllow})
+		for range attempts {
+			n.trigger(job)
+			<-remote.started
+		}
+		n.db.Read.SetMaxIdleConns(0) // so each query closes a connection
+		before := n.db.Read.Stats().MaxIdleClosed
+		time.Sleep(heartbeats * n.options.Timing.Heartbeat)
+		if queries := n.db.Read.Stats().MaxIdleClosed - before; queries > attempts*heartbeats/2 {
+			t.Errorf("%d queries in %d heartbeats", queries, heartbeats)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -25,7 +26,7 @@ func hourlyPrune() *river.PeriodicJob {
 	}, &river.PeriodicJobOpts{RunOnStart: true})
 }
 
-// Prune deletes the executions, logs and offline workers that are past their retention.
+// Prune deletes the executions, logs, notices and offline workers that are past their retention.
 func (s *Service) Prune(ctx context.Context) error {
 	now := time.Now()
 	others := cutoff(now, s.options.Retention)
@@ -57,7 +58,7 @@ func (s *Service) Prune(ctx context.Context) error {
 		more = youngest.Int64 < max(others, failures)
 	}
 	_, err := s.db.Write.ExecContext(ctx, "DELETE FROM sessions WHERE heartbeat_at < $1", cutoff(now, workerRetention))
-	return err
+	return errors.Join(err, s.pruneNotices(ctx, now))
 }
 
 func cutoff(now time.Time, retention time.Duration) int64 {

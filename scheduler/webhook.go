@@ -18,6 +18,8 @@ const (
 	webhookTries = 10
 	// A failure that nobody was there to announce is dropped after noticeTTL.
 	noticeTTL = 24 * time.Hour
+	// webhookLabel marks the sessions of the schedulers that have a webhook.
+	webhookLabel = builtinPrefix + "webhook"
 )
 
 // FailureEvent is the body of a webhook call.
@@ -29,7 +31,7 @@ type FailureEvent struct {
 }
 
 // failureNotice is queued with the failure itself, so a crash cannot lose it.
-// Any process may queue one; whoever takes it knows whether there is a webhook.
+// Any process may queue one, and only one with a webhook takes it.
 type failureNotice struct {
 	Execution int64 `json:"execution"`
 }
@@ -55,7 +57,7 @@ func (w *noticeWorker) Work(ctx context.Context, job *river.Job[failureNotice]) 
 }
 
 func (s *Service) announce(ctx context.Context, notice failureNotice, queued time.Time) error {
-	if s.hook == nil || time.Since(queued) > noticeTTL {
+	if time.Since(queued) > noticeTTL {
 		return nil
 	}
 	e, err := s.Execution(ctx, notice.Execution)
@@ -69,13 +71,21 @@ func (s *Service) announce(ctx context.Context, notice failureNotice, queued tim
 	return s.hook.Post(ctx, FailureEvent{"execution.failed", webhook.ChatText(text), e})
 }
 
-// AnnounceFailures calls the webhook for the failures that wait, unless a scheduler is online to do it.
+// pruneNotices deletes those that nobody took, as where no process has a webhook.
+func (s *Service) pruneNotices(ctx context.Context, now time.Time) error {
+	oldest := now.Add(-noticeTTL).UTC().Format(time.DateTime + "Z") // both stores compare this rightly
+	_, err := s.queue.JobDeleteMany(ctx, river.NewJobDeleteManyParams().Queues(queueWebhook).First(10_000).
+		Where("created_at < @oldest", river.NamedArgs{"oldest": oldest}))
+	return err
+}
+
+// AnnounceFailures calls the webhook for the failures that wait, unless a scheduler with one is online.
 // It stops at the first call that fails, and leaves the rest waiting.
 func (s *Service) AnnounceFailures(ctx context.Context) error {
 	if s.hook == nil {
 		return nil
 	}
-	if online, err := s.isSchedulerOnline(ctx); online || err != nil {
+	if online, err := s.isLabelOnline(ctx, webhookLabel); online || err != nil {
 		return err
 	}
 	waiting, err := s.queue.JobList(ctx, river.NewJobListParams().Queues(queueWebhook).First(MaxPage).

@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -65,7 +64,20 @@ func (w *worker) aroundWork(ctx context.Context, job *rivertype.JobRow, work fun
 	if err := a.finish(flushCtx); err != nil {
 		w.log.Warn("could not store a result", "execution", args.Execution, "error", err)
 	}
+	if job.Queue == queueBuiltin && errors.Is(a.outcome.Err, ErrLost) {
+		_ = retryWrite(w.runCtx, func() error { return w.runAgain(w.runCtx, args.Execution) }) // fails only on a stop
+	}
 	return nil
+}
+
+// runAgain is for a built-in that an outage of the store has stopped. Unlike a command, each is known to be safe
+// to repeat, and its next time may be a day away. One that was cancelled, or has retries left, has not failed.
+func (w *worker) runAgain(ctx context.Context, executionID int64) error {
+	e, err := readExecution(ctx, w.db.Read, executionID)
+	if err != nil || e.Status != Failed {
+		return err
+	}
+	return w.FireNow(ctx, e.JobID)
 }
 
 // claim returns nil for a stale dispatch. It insists on an answer, since a claim that went through unnoticed
@@ -128,12 +140,8 @@ func (w *worker) Work(riverCtx context.Context, job *river.Job[dispatchArgs]) er
 		stopForRiver()
 	}
 	defer context.AfterFunc(riverCtx, stopForRiver)()
-	// River misses a cancel while it reconnects or drains, and looks for those only once a minute.
-	defer repeat(w.options.Timing.Heartbeat, func(ctx context.Context) {
-		if cause := a.storedStopCause(ctx); cause != nil {
-			stop(cause)
-		}
-	})()
+	a.stop = stop
+	w.dispatches.Store(job.ID, a)
 	a.run(ctx, w.runner(a), !job.Args.ResumedFrom.IsZero())
 	return nil
 }
@@ -146,26 +154,52 @@ func (a *attempt) riverStopCause(ctx, riverCtx context.Context) error {
 		// In doubt it is handed on, and whoever resumes a cancelled one kills it.
 		ctx, cancel := context.WithTimeout(ctx, a.options.Timing.Lease/3)
 		defer cancel()
-		return cmp.Or(a.storedStopCause(ctx), ErrLost)
+		if held, _ := a.heldBy(ctx, a.lease.id); held[a.execution.dispatchID] == Cancelled {
+			return ErrCancelled
+		}
+		return ErrLost
 	case errors.Is(cause, context.DeadlineExceeded):
 		return ErrTimedOut
 	}
 	return ErrShutdown
 }
 
-// storedStopCause is nil if the attempt may go on, or the store cannot say.
-func (a *attempt) storedStopCause(ctx context.Context) error {
-	e := a.execution
-	var status Status
-	err := a.db.Read.QueryRowContext(ctx, "SELECT status FROM executions WHERE "+stillHeld,
-		e.ID, e.dispatchID, e.session).Scan(&status)
-	switch {
-	case errors.Is(err, sql.ErrNoRows):
-		return ErrLost
-	case status == Cancelled:
-		return ErrCancelled
+// stopAsStored stops the attempts that the store has as cancelled, or as taken from this worker.
+// River misses a cancel while it reconnects or drains, and looks for those only once a minute.
+func (w *worker) stopAsStored(ctx context.Context) {
+	lease := w.session.Load()
+	var running []*attempt // listed first, since the query may not show a later claim
+	for _, value := range w.dispatches.Range {
+		if a, ok := value.(*attempt); ok && a.lease == lease {
+			running = append(running, a)
+		}
 	}
-	return nil
+	if len(running) == 0 {
+		return
+	}
+	held, err := w.heldBy(ctx, lease.id)
+	if err != nil { // the heartbeat reports an outage
+		return
+	}
+	for _, a := range running {
+		if status, isHeld := held[a.execution.dispatchID]; !isHeld {
+			a.stop(ErrLost)
+		} else if status == Cancelled {
+			a.stop(ErrCancelled)
+		}
+	}
+}
+
+// heldBy returns the statuses of a session's executions, by their dispatches.
+func (s *Service) heldBy(ctx context.Context, session string) (map[int64]Status, error) {
+	held := map[int64]Status{}
+	_, err := database.QueryAll(ctx, s.db.Read, func(rows *sql.Rows) (status Status, err error) {
+		var dispatch int64
+		err = rows.Scan(&dispatch, &status)
+		held[dispatch] = status
+		return status, err
+	}, "SELECT dispatch_id, status FROM executions WHERE session = $1", session)
+	return held, err
 }
 
 func (w *worker) runner(a *attempt) Runner {

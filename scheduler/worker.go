@@ -55,7 +55,7 @@ type worker struct {
 	firer      *scheduleFirer  // nil unless it is a scheduler
 	session    atomic.Pointer[session]
 	slots      chan struct{}
-	dispatches sync.Map // the ids of those being worked
+	dispatches sync.Map // those being worked, by id, each with its *attempt once that runs
 }
 
 // Run works in the role until ctx ends, and then stops its attempts. It outlasts
@@ -82,6 +82,7 @@ func (s *Service) Run(ctx context.Context, role Role) error {
 	idle := true
 	defer func() { w.endSession(idle) }()
 	defer repeat(s.options.Timing.Heartbeat, func(ctx context.Context) { _ = w.heartbeat(ctx) })()
+	defer repeat(s.options.Timing.Heartbeat, w.stopAsStored)()
 	if role.OnOnline != nil {
 		if err := role.OnOnline(ctx); err != nil {
 			return err
@@ -143,10 +144,12 @@ func (w *worker) queueConfig() *river.Config {
 			builtins.FetchPollInterval = time.Second
 		}
 		config.Queues[queueBuiltin] = builtins
-		config.Queues[queueWebhook] = river.QueueConfig{MaxWorkers: webhookSlots, FetchPollInterval: time.Second}
 		if w.remote != nil {
 			config.Queues[queueRemote] = river.QueueConfig{MaxWorkers: remoteSlots}
 		}
+	}
+	if w.callsWebhook() {
+		config.Queues[queueWebhook] = river.QueueConfig{MaxWorkers: webhookSlots, FetchPollInterval: time.Second}
 	}
 	return config
 }

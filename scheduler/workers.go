@@ -3,6 +3,8 @@ package scheduler
 import (
 	"context"
 	"database/sql"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -39,6 +41,7 @@ func (s *Service) Workers(ctx context.Context) ([]Worker, error) {
 	sessions, err := s.readSessions(ctx, s.db.Read, "listed")
 	workers := []Worker{}
 	for _, next := range sessions {
+		next.Labels = slices.DeleteFunc(next.Labels, func(l string) bool { return strings.HasPrefix(l, builtinPrefix) })
 		row := -1
 		for i, w := range workers {
 			if w.Name == next.Name && w.Status == Offline && !w.LastHeartbeatAt.After(next.startedAt) &&
@@ -53,6 +56,11 @@ func (s *Service) Workers(ctx context.Context) ([]Worker, error) {
 		}
 	}
 	return workers, err
+}
+
+func (s *Service) isLabelOnline(ctx context.Context, label string) (bool, error) {
+	online, err := s.readSessions(ctx, s.db.Read, s.sessionIsAlive())
+	return slices.ContainsFunc(online, func(w Worker) bool { return slices.Contains(w.Labels, label) }), err
 }
 
 // readSessions sorts them by name and start. The condition may use the longest silence as $1.

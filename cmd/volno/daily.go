@@ -86,8 +86,8 @@ func (a *app) firstDisabled(ctx context.Context, jobs ...string) string {
 	return ""
 }
 
-// dailyWork is the daily run as the built-in of dailyJob, whose outcome it returns. The other steps
-// get executions of their own. They are no onSuccess jobs, since a dead library must not hold them back.
+// dailyWork is the daily run as the built-in of dailyJob, whose outcome it returns unless it is cut short. The other
+// steps get executions of their own. They are no onSuccess jobs, since a dead library must not hold them back.
 func (a *app) dailyWork(ctx context.Context, log *slog.Logger) (summary any, err error) {
 	hasRun := false
 	record := func(job string, run work) work {
@@ -102,8 +102,8 @@ func (a *app) dailyWork(ctx context.Context, log *slog.Logger) (summary any, err
 		}
 	}
 	failures := pipeline.Run(ctx, a.repeatedSteps(false, record, log)...)
-	if !hasRun {
-		return nil, failures
+	if !hasRun || ctx.Err() != nil {
+		return summary, failures
 	}
 	return summary, err
 }
