@@ -113,32 +113,3 @@ func (s *survey) pages() {
 		}
 	}
 }
-
-// forms times a curator's forms, on authors who have many titles.
-func (s *survey) forms() {
-	b := s.open()
-	if b == nil {
-		return
-	}
-	undo := func(work string) {
-		b.submit("Undoing "+work, b.at.RequestURI(), "undo", "action", actionID.FindString(b.at.RawQuery))
-	}
-	b.submit("A title's inputs", titlePath(single(2)), "inputs", "note", "from a form")
-	b.submit("A decision", titlePath(single(3)), "decide", "state", string(index.ControlledPrivate), "reason", "why")
-	b.submit("Adding a contributor", titlePath(single(4)), "add", "who", "Hart, Petr")
-
-	first, second, third := s.authors[3], s.authors[4], s.authors[5]
-	b.submit("A person's years", personPath(first.authorityID), "years", "death", fmt.Sprint(first.birth+99))
-	undo("them")
-	b.submit("Blocking a person", "/console/person/block?id="+first.authorityID, "block", "why", "a complaint")
-	b.submit("Lifting the block", personPath(first.authorityID), "unblock")
-	b.submit("Linking a name", personPath(bareID(second)), "link", "link", second.authorityID)
-	b.submit("Merging two records", personPath(bareID(third)), "merge", "into", third.authorityID)
-	if _, err := b.get("/console/queue/next?walk=c~confirm&person=nobody"); s.ok(err) {
-		b.submit("Confirming a person, and the next one", b.at.RequestURI(), "confirm")
-	}
-	b.submit("A label for all of a person's titles", "/console/titles?q="+url.QueryEscape(first.author), "bulk",
-		"scope", "all", "addLabel", "surveyed")
-	b.submit("Uploading edits of a tenth of the titles", "/console/upload", "upload", "file", s.editsFile("uploaded"))
-	undo("the upload")
-}

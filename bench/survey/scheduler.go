@@ -94,6 +94,7 @@ func (b *browser) jobPages(oldJob int64) {
 	b.call("GET /console/jobs/%v/edit", "", oldJob)
 	b.submit("A new job", "/console/jobs/new", "job_form", "name", "typed", "kind", "command", "command", "sleep 60")
 	job := b.at.Path
+	b.submit("Its next runs", job+"/edit", "job_form", "preview", "1", "when", "cron", "cronExpression", "0 3 * * *")
 	b.submit("Changing it", job+"/edit", "job_form", "maxRetries", "1")
 	b.submit("Running it", job, "job2")
 	b.submit("Cancelling that", b.at.Path, "execution")
@@ -151,8 +152,7 @@ func (b *browser) accounts() {
 	home := b.server.Home.With()
 	home.Stdin = password
 	for _, line := range []string{
-		"user add jana", "user list", "user role jana curator", "user passwd jana", "user remove jana",
-		"token add script",
+		"user add jana", "user list", "user role jana curator", "user passwd jana", "token add script",
 	} {
 		b.volnoIn(home, line)
 	}
@@ -161,4 +161,8 @@ func (b *browser) accounts() {
 	}
 	b.submit("The language", "/console/password", "", "language", "cs")
 	b.submit("Signing out", "/console/password", "layout")
+	b.submit("Signing in as a curator", "/console/signin", "", "username", "jana", "password", password)
+	b.submit("One's own password", "/console/password", "password",
+		"current", password, "password", password+"2", "again", password+"2")
+	b.volnoIn(home, "user remove jana")
 }

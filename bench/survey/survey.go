@@ -20,7 +20,7 @@ var groups = []struct {
 }{
 	{"setup", (*survey).setup}, {"reports", (*survey).reports}, {"pages", (*survey).pages},
 	{"forms", (*survey).forms}, {"edits", (*survey).edits}, {"scheduler", (*survey).scheduler},
-	{"files", (*survey).files},
+	{"files", (*survey).files}, {"approvals", (*survey).approvals},
 }
 
 // Topic is the entry point.
@@ -32,7 +32,7 @@ func Topic() bench.Topic {
 			flags.StringVar(&table, "books", "", "`file` of books, which are repeated up to --titles: "+
 				"a header, then a year, title, author, authority id, birth and death a line, separated by tabs")
 			flags.StringVar(&only, "only", "",
-				"some of setup, reports, pages, forms, edits, scheduler and files, with commas")
+				"some of setup, reports, pages, forms, edits, scheduler, files and approvals, with commas")
 		},
 		Run: func(ctx context.Context, b *bench.Bench) error {
 			if table == "" {
