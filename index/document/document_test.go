@@ -100,7 +100,7 @@ func TestOthersEntriesAreReadAndKeptAsTheyAre(t *testing.T) {
 		`checked by hand`,
 	}
 	doc, _ := json.Marshal(map[string][]string{"state_history": texts})
-	record := document.Titles.DecodeFields(doc)
+	record := document.Titles.Decode(doc)
 	h := record.History
 	if h[0].User != "jana" || h[0].Date.Hour() != 5 || h[1].Reason != "why" || h[2].Reason != texts[2] {
 		t.Errorf("got %+v", h)

@@ -42,16 +42,14 @@ func (f Format[R]) Damage(record *R) string { return *f.meta(record).damage }
 // Extra returns what a record's document held beyond its fields.
 func (f Format[R]) Extra(record *R) string { return *f.meta(record).extra }
 
-// DecodeFields reads the fields that Volno knows. A fault is kept as the record's Damage.
-func (f Format[R]) DecodeFields(doc []byte) *R { return f.decodeFields(doc, nil) }
-
+// decodeFields reads the fields that Volno knows, and lists all in stored. A fault is kept as the record's Damage.
 func (f Format[R]) decodeFields(doc []byte, stored *Members) *R {
 	record := new(R)
 	f.complete(record, f.decode(doc, record, func(name, value []byte, _ bool) {
 		switch {
 		case string(name) == VersionField:
 			f.decodeVersion(value, record)
-		case string(name) != "_root_" && stored != nil: // that too means something only inside one Solr
+		case string(name) != "_root_": // that too means something only inside one Solr
 			*stored = append(*stored, Member{string(name), value})
 		}
 	}))
@@ -72,7 +70,7 @@ func (f Format[R]) complete(record *R, fault error) {
 	}
 }
 
-// Decode is DecodeFields that loses nothing: Encode returns the same fields with the same values.
+// Decode reads a document and loses nothing: Encode returns the same fields with the same values.
 // The record's Extra gets each field that Volno does not know, cannot read, or would spell differently.
 func (f Format[R]) Decode(doc []byte) *R {
 	memory := scratches.Get().(*scratch)

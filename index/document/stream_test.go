@@ -21,7 +21,8 @@ func stream(text string) *jsontext.Decoder {
 
 func checkStreamed(t rapid.TB, doc string) {
 	t.Helper()
-	want := document.SolrTitles.DecodeFields([]byte(doc))
+	want := document.SolrTitles.Decode([]byte(doc))
+	want.Extra = ""
 	in := stream(doc + doc)
 	for range 2 {
 		var got index.Record

@@ -135,7 +135,7 @@ func Contributors(texts ...string) []index.Contributor {
 	var all []index.Contributor
 	for _, text := range texts {
 		doc = append(doc[:0], document.Text("authors_kramerius", text))
-		all = append(all, document.Titles.DecodeFields(doc.Append(nil)).Catalogued...)
+		all = append(all, document.Titles.Decode(doc.Append(nil)).Catalogued...)
 	}
 	return all
 }

@@ -75,14 +75,14 @@ var plainWord = regexp.MustCompile(`^[\w-]+$`)
 func mentioning(histories view[index.Title], word string) view[index.Title] {
 	if plainWord.MatchString(word) {
 		wanted := []byte(word)
+		decode := histories.decode
 		histories.decode = func(in *jsontext.Decoder) (string, *index.Title, error) {
 			doc, err := in.ReadValue()
 			if err != nil {
 				return "", nil, err
 			}
 			if bytes.Contains(doc, wanted) {
-				title := &document.SolrTitles.DecodeFields(doc).Title
-				return title.PID, title, nil
+				return decode(jsontext.NewDecoder(bytes.NewBuffer(doc), lenient))
 			}
 			members, err := document.Split(doc)
 			return firstText(members, "pid"), noHistory, err
