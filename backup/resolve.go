@@ -48,6 +48,8 @@ func (m *merge) staysClosed(stored, archived *index.Title) bool {
 		return true
 	case m.approveOpenings || isOpen(stored) || stored.StateDate.Before(archived.StateDate):
 		return false
+	case stored.State == index.ControlledBlocked: // any other state lets a contract give it a licence
+		return archived.State != stored.State || archived.IsPublic()
 	case isClosingDecision(stored.State):
 		return archived.IsPublic() || workflow.IsAutomatic(archived.CurrentState())
 	default:

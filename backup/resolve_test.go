@@ -166,6 +166,21 @@ func TestRestoreKeepsALaterDecisionThatTheRulesWouldUndo(t *testing.T) {
 	})
 }
 
+// Of all the closed states, only this one keeps a contract's licence off a title.
+func TestRestoreKeepsALaterBlock(t *testing.T) {
+	l := &library{Site: newSite(t), t: t}
+	l.work(func(ix index.Index) {
+		indextest.Put(t, ix, book("a", "p1", 1990))
+		l.editTitle(ix, "a", decide(index.ControlledPrivate))
+	})
+	archive := archiveOf(t, l.Site)
+	l.work(func(ix index.Index) { l.editTitle(ix, "a", decide(index.ControlledBlocked)) })
+	l.restore(archive, false)
+	l.wantStates("a:CONTROLLED_BLOCKED")
+	l.restore(archive, true)
+	l.wantStates("a:CONTROLLED_PRIVATE")
+}
+
 func TestRestoreOverARebuiltIndexBringsTheDecisionsBack(t *testing.T) {
 	good := &library{Site: newSite(t), t: t}
 	good.work(func(ix index.Index) {
