@@ -44,8 +44,8 @@ const maxDepth = 4
 // into those that it returns.
 func (a *Admin) PublicParts(ctx context.Context, titles []string) (map[string][]Entry, error) {
 	filter := "licenses:public OR contains_licenses:public"
-	if a.info.HeedsFlag() {
-		filter += " OR accessibility:public"
+	if a.info.HeedsFlag() { // no field says that something in an issue has the flag, so each is looked into
+		filter += " OR accessibility:public OR (*:* " + noPages + ")"
 	}
 	titleOf := map[string]string{}
 	for _, pid := range titles {

@@ -60,6 +60,16 @@ func TestFlagsInsideAClosedTitleTakeOneProcess(t *testing.T) {
 	r.wantQuiet()
 }
 
+func TestFlagOfAPageIsFoundInAnIssueThatHasNone(t *testing.T) {
+	page := inside("issue", "page", "page")
+	page.Accessibility = "public"
+	r := newRig(t, standin.Version70, periodical("p"), volume("p", "v", protected, onsite),
+		inside("v", "issue", "periodicalitem"), page)
+	r.decide(index.ControlledBlocked, "v")
+	r.publish()
+	r.want("processes, and licences", "-accessibility v [onsite]", r.sent(), r.granted("page"))
+}
+
 func TestPagesGoOneByOneWhereListsAreRefused(t *testing.T) {
 	r := newRigWithPublicPages(t)
 	r.library.SetAdminHooks(standin.AdminHooks{RefuseLists: true})

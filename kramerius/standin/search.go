@@ -107,14 +107,14 @@ func (l *Library) parseQuery(query url.Values, v5 bool) (matches func(*Item) boo
 
 // parseFilter reads what narrows a query for some pids.
 func (l *Library) parseFilter(filter string) (matches func(*Item) bool, err error) {
-	switch rest, withFlag := strings.CutSuffix(filter, " OR accessibility:public"); rest {
+	switch rest, withFlag := strings.CutSuffix(filter, " OR accessibility:public OR (*:* -model:page)"); rest {
 	case "-model:page":
 		return func(item *Item) bool { return item.Model != "page" }, nil
 	case "licenses:public OR contains_licenses:public":
 		return func(item *Item) bool {
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			return withFlag && item.Accessibility == "public" || l.holdsPublic(item.PID)
+			return withFlag && (item.Accessibility == "public" || item.Model != "page") || l.holdsPublic(item.PID)
 		}, nil
 	}
 	return nil, fmt.Errorf("undefined field in %s", filter)
