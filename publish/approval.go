@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -36,11 +37,18 @@ func (p *Publisher) Approve(library, user string) error {
 	return nil
 }
 
+var errApprovalLapsed = errors.New("it was approved for another address, so nothing is sent, not even a closing; " +
+	"approve it anew, in the console or with `volno publish --approve`")
+
 // approval returns nil unless one holds.
 func (p *Publisher) approval(instance config.Instance) (*Approval, error) {
 	approval, err := load[*Approval](p.path(instance.Acronym, approvalFile))
-	if approval == nil || !instance.Admin.IsSet() || approval.Address != instance.AdminURL() {
+	switch {
+	case approval == nil || !instance.Admin.IsSet():
 		return nil, err
+	case approval.Address != instance.AdminURL():
+		return nil, errApprovalLapsed
+	default:
+		return approval, nil
 	}
-	return approval, nil
 }

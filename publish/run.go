@@ -115,16 +115,16 @@ func (p *Publisher) newSession(instance config.Instance, action index.Action, lo
 // publishAll plans before it takes the lock, so that closings do not wait for that.
 func (s *session) publishAll(ctx context.Context, lockTimeout time.Duration, summary *LibrarySummary) error {
 	run := Run{Action: s.action.ID, Started: s.Now()}
-	approval, err := s.approval(s.instance)
-	if err != nil {
-		return err
-	}
 	plan, err := s.Plan(ctx, s.library)
 	if err != nil {
 		return err
 	}
 	run.Plan = plan.Counts
 	summary.Plan = plan.Counts
+	approval, err := s.approval(s.instance)
+	if err != nil {
+		return err
+	}
 	if summary.Approved = approval != nil; !summary.Approved {
 		s.log.Warn("nothing is published until the plan is approved, in the console or with `volno publish --approve`",
 			"open", plan.Counts.Open, "close", plan.Counts.Close)

@@ -116,9 +116,10 @@ func TestApprovalHoldsForOneAddress(t *testing.T) {
 	r.want("approved by", "jana", r.status().Approval.User)
 	r.Instances[0].Admin.URL = r.Instances[0].AdminURL() + "/other"
 	r.library.TakeTraffic()
-	summary := r.publish()
+	summary := r.failToPublish("approved for another address") // or nobody would know that closings have stopped
 	r.want("approved, openings, requests", "false 1 0",
 		summary.Approved, summary.Plan.Open, r.library.TakeTraffic().Requests)
+	r.want("the status has an approval", "false", r.status().Approval != nil)
 	if err := r.Approve("nkp", "jana"); !errors.Is(err, ErrNoLibrary) {
 		t.Errorf("approving an unknown library: %v", err)
 	}

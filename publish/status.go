@@ -78,6 +78,9 @@ func (p *Publisher) Statuses() (statuses []Status, err error) {
 	for _, instance := range p.Instances {
 		status, statusErr := load[Status](p.path(instance.Acronym, statusFile))
 		approval, approvalErr := p.approval(instance)
+		if errors.Is(approvalErr, errApprovalLapsed) { // it shows as none, and fails each run
+			approvalErr = nil
+		}
 		err = errors.Join(err, statusErr, approvalErr)
 		status.Library = instance.Acronym
 		status.Approval = approval
