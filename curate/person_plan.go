@@ -46,11 +46,6 @@ func (s *Service) plan(ctx context.Context, action index.Action, edits []PersonE
 		return nil, err
 	}
 	directory := s.updater.People()
-	if slices.ContainsFunc(edits, PersonEdit.blocks) { // which cannot wait for a full update to find the rest
-		if directory, err = directory.Exhaustive(ctx); err != nil {
-			return nil, err
-		}
-	}
 	groups, err := directory.Groups(ctx, ids)
 	if err != nil {
 		return nil, err

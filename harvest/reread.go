@@ -95,9 +95,7 @@ func (h *Harvester) reread(ctx context.Context, book *ledger.Ledger, action inde
 	writeCtx, release := grace.After(ctx, grace.Batch)
 	defer release()
 
-	if err = r.readAll(ctx, writeCtx); err == nil {
-		err = r.revealPeople(ctx)
-	}
+	err = r.readAll(ctx, writeCtx)
 	r.state.Finished = err == nil
 	if saveErr := r.save(writeCtx); err == nil {
 		err = saveErr
@@ -145,23 +143,6 @@ func (r *rereading) readAll(ctx, writeCtx context.Context) error {
 	})
 }
 
-// revealPeople lets a search find the people of the titles that came without their ids, and have no MODS to give them.
-func (r *rereading) revealPeople(ctx context.Context) error {
-	return r.Index.Inputs().Scan(ctx, index.Filter{MayHidePeople: true}, func(page []*index.Inputs) error {
-		var pids []string
-		for _, t := range page {
-			if len(t.Credits) > 0 {
-				pids = append(pids, t.PID)
-			}
-		}
-		_, err := r.Index.ModifyTitles(ctx, r.action, pids, func(t *index.Draft) error {
-			t.CompleteAuthorSearch()
-			return nil
-		})
-		return err
-	})
-}
-
 // save commits first, so that the ledger is never ahead of the index.
 func (r *rereading) save(ctx context.Context) error {
 	if r.Index.IsDryRun() {
@@ -188,7 +169,8 @@ func (r *rereading) readPage(ctx, writeCtx context.Context, pids []string) error
 	return group.Wait()
 }
 
-// readBatch returns, by pid, the records that would change their titles.
+// readBatch returns, by pid, the records that would change their titles. It has nil for
+// a title with no record to read, which lacks the ids by which a search finds its people.
 func (r *rereading) readBatch(ctx context.Context, pids []string) (map[string]*mods.Record, error) {
 	stored, err := r.Index.Records().Get(ctx, pids)
 	if err != nil {
@@ -196,6 +178,9 @@ func (r *rereading) readBatch(ctx context.Context, pids []string) (map[string]*m
 	}
 	differing := map[string]*mods.Record{}
 	for pid, title := range stored {
+		if len(title.AuthorIDs) == 0 && len(title.Inputs().Credits) > 0 && title.Damage == "" {
+			differing[pid] = nil
+		}
 		if title.MODS == "" {
 			continue
 		}
@@ -216,8 +201,9 @@ func (r *rereading) readBatch(ctx context.Context, pids []string) (map[string]*m
 func (r *rereading) write(ctx context.Context, records map[string]*mods.Record) error {
 	pids := slices.Sorted(maps.Keys(records))
 	done, err := r.modify(ctx, r.Log, r.action, pids, records, func(t *index.Draft, persons *people.Batch) error {
+		t.CompleteAuthorSearch()
 		record := records[t.PID]
-		if !t.Exists() || t.MODSHash != record.Hash { // a harvest has stored a newer one meanwhile
+		if record == nil || !t.Exists() || t.MODSHash != record.Hash { // a harvest has stored a newer one meanwhile
 			return nil
 		}
 		before := t.Clone()

@@ -18,8 +18,8 @@ type Filter struct {
 	NotPID   string
 	// PersonIDs selects the titles that have a Credit with one as its PersonID or KnownAs.
 	PersonIDs []string
-	// MayHidePeople selects the titles in which PersonIDs can miss someone: in Solr, those with no
-	// AuthorIDs, which another program or Volno 0.1.0 may have left out. The embedded index has none.
+	// MayHidePeople selects the titles in which PersonIDs can miss someone: in Solr, those that name people and
+	// have no AuthorIDs, which another program or Volno 0.1.0 may have left out. The embedded index has none.
 	MayHidePeople bool
 	// Models and NotModels take "" for a title with no model.
 	Models, NotModels []string

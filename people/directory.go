@@ -18,9 +18,6 @@ type Directory struct {
 	Files *authority.Files
 	// Pending stand in for the stored records, as in a dry run.
 	Pending map[string]*index.Person
-
-	// hidden are titles that name someone, but that the index may not find by them.
-	hidden []*index.Inputs
 }
 
 // HasAuthorityFile reports whether names can be looked up.

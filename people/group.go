@@ -125,18 +125,6 @@ func (d Directory) Groups(ctx context.Context, typed []string) (map[string]*Grou
 	return groups, cmp.Or(b.Err(), d.nameFromTitles(ctx, groups))
 }
 
-// Exhaustive returns a directory whose Groups also see the titles of index.Filter.MayHidePeople.
-// On Solr that takes reading every title that names nobody.
-func (d Directory) Exhaustive(ctx context.Context) (Directory, error) {
-	err := d.Index.Inputs().Scan(ctx, index.Filter{MayHidePeople: true}, index.Each(func(t *index.Inputs) error {
-		if len(t.Credits) > 0 {
-			d.hidden = append(d.hidden, t)
-		}
-		return nil
-	}))
-	return d, err
-}
-
 // nameFromTitles is for those who have no record, as after an import of titles alone.
 func (d Directory) nameFromTitles(ctx context.Context, groups map[string]*Group) error {
 	nameless := map[*index.Person]string{}
@@ -291,8 +279,10 @@ func (titles titlesByPerson) read(ctx context.Context, d Directory, groups map[s
 		}
 		return nil
 	})
-	if err := cmp.Or(add(d.hidden), d.Index.Inputs().Scan(ctx, index.Filter{PersonIDs: ids}, add)); err != nil {
-		return fmt.Errorf("read the titles of %d people: %w", len(ids), err)
+	for _, filter := range []index.Filter{{PersonIDs: ids}, {MayHidePeople: true}} {
+		if err := d.Index.Inputs().Scan(ctx, filter, add); err != nil {
+			return fmt.Errorf("read the titles of %d people: %w", len(ids), err)
+		}
 	}
 	return nil
 }

@@ -98,7 +98,7 @@ func (q query) plainClauses(f index.Filter) (clauses []string) {
 	add(len(f.PersonIDs) > 0, func() string {
 		return "(" + q.anyOf("authors_ids", f.PersonIDs) + " " + q.anyOf("nameIdentifier", f.PersonIDs) + ")"
 	})
-	add(f.MayHidePeople, func() string { return not(`authors_ids:{"" TO *]`) })
+	add(f.MayHidePeople, func() string { return hidingClause })
 	add(len(f.Models) > 0, func() string { return q.anyOrNone("model", f.Models) })
 	add(len(f.NotModels) > 0, func() string { return not(q.anyOrNone("model", f.NotModels)) })
 	add(len(f.States) > 0, func() string { return q.anyOrNone("state", index.StoredStates(f.States)) })
@@ -147,6 +147,9 @@ func (s *Store) rootsClause(ctx context.Context, q query, parts string) (string,
 }
 
 const parentClause = "(is_hierarchical:true model:" + index.Periodical + " state:PARENT_*)"
+
+// hidingClause leaves out the many titles that name nobody, by whichever of the fields a schema can search.
+const hidingClause = `(+(authors:* authors_kramerius:* authors_kapp:*) -authors_ids:{"" TO *])`
 
 func startsWith(field, prefix string) string {
 	return "({!prefix f=" + field + " v=" + quote(prefix) + "})"
