@@ -30,32 +30,38 @@ func Absorb(record, merged *index.Person) {
 	record.Merged = index.Distinct(slices.Concat(record.Merged, []string{merged.ID}, merged.Merged))
 }
 
-// pendingMerges returns the authority file's merges, and the records that are yet to follow them, by the id in use.
-func (b *Batch) pendingMerges() (merges map[string]string, absorbed map[string][]*index.Person, err error) {
-	if merges, err = b.directory.Files.Merges(b.ctx); err != nil {
-		return nil, nil, err
-	}
-	b.ReadRecords(slices.Concat(slices.Collect(maps.Keys(merges)), slices.Collect(maps.Values(merges))))
-	absorbed = map[string][]*index.Person{}
-	for _, id := range slices.Sorted(maps.Keys(merges)) {
-		record := b.records[id]
-		// A curator may have merged the two, either way round.
-		if record != nil && record.MergedInto == "" && b.standingFor(merges[id]) != id {
-			absorbed[merges[id]] = append(absorbed[merges[id]], record)
-		}
-	}
-	return merges, absorbed, b.err
+// Merges are those of the authority file that people's records are yet to follow. Their titles
+// are about to be linked to another id, and would lose a block or a curator's year with the old one.
+type Merges struct {
+	batch *Batch
+	// into has the id in use for each former one, and absorbed the former records for each id in use.
+	into     map[string]string
+	absorbed map[string][]*index.Person
 }
 
-// BlockedApart returns those who are blocked, and whom FollowMerges will make one with another who is.
-func (d Directory) BlockedApart(ctx context.Context) (map[string]*Group, error) {
-	b := d.Batch(ctx)
-	_, absorbed, err := b.pendingMerges()
+// PendingMerges needs the authority file.
+func (d Directory) PendingMerges(ctx context.Context) (Merges, error) {
+	into, err := d.Files.Merges(ctx)
 	if err != nil {
-		return nil, err
+		return Merges{}, err
 	}
-	var ids []string
-	for inUse, records := range absorbed {
+	b := d.Batch(ctx)
+	b.ReadRecords(slices.Concat(slices.Collect(maps.Keys(into)), slices.Collect(maps.Values(into))))
+	absorbed := map[string][]*index.Person{}
+	for _, id := range slices.Sorted(maps.Keys(into)) {
+		record := b.records[id]
+		// A curator may have merged the two, either way round.
+		if record != nil && record.MergedInto == "" && b.standingFor(into[id]) != id {
+			absorbed[into[id]] = append(absorbed[into[id]], record)
+		}
+	}
+	return Merges{b, into, absorbed}, b.err
+}
+
+// BlockedApart returns the ids of those who are blocked, and whom Follow will make one with another who is.
+func (m Merges) BlockedApart() (ids []string) {
+	b := m.batch
+	for inUse, records := range m.absorbed {
 		var blocked []string
 		for _, record := range append(records, b.records[b.standingFor(inUse)]) {
 			if record != nil && record.BlockedBy != "" {
@@ -66,21 +72,16 @@ func (d Directory) BlockedApart(ctx context.Context) (map[string]*Group, error) 
 			ids = append(ids, blocked...)
 		}
 	}
-	return d.Groups(ctx, ids)
+	return ids
 }
 
-// FollowMerges merges the records of those whom the authority file has merged. Their titles are then linked to another
-// id, and would else lose a block or a curator's year. It returns the records that it wrote, and commits them.
-func (d Directory) FollowMerges(ctx context.Context, action index.Action) ([]*index.Person, error) {
-	b := d.Batch(ctx)
-	merges, absorbed, err := b.pendingMerges()
-	if err != nil {
-		return nil, err
-	}
-	inUse := slices.Sorted(maps.Keys(absorbed))
+// Follow merges the records. It returns those that it wrote, and commits them.
+func (m Merges) Follow(ctx context.Context, action index.Action) ([]*index.Person, error) {
+	b := m.batch
+	inUse := slices.Sorted(maps.Keys(m.absorbed))
 	var former []string
 	for _, id := range inUse {
-		for _, record := range absorbed[id] {
+		for _, record := range m.absorbed[id] {
 			former = append(former, record.ID)
 		}
 	}
@@ -90,26 +91,27 @@ func (d Directory) FollowMerges(ctx context.Context, action index.Action) ([]*in
 
 	var written []*index.Person
 	for _, ids := range [][]string{inUse, former} { // a run that is cut short between them is made again
-		done, err := d.Index.ModifyPeople(ctx, action, ids, func(record *index.PersonDraft) error {
+		done, err := b.directory.Index.ModifyPeople(ctx, action, ids, func(record *index.PersonDraft) error {
 			if record.Version == 0 {
 				*record.Person = *b.AuthorityRecord(record.ID)
 			}
-			for _, merged := range absorbed[record.ID] {
+			for _, merged := range m.absorbed[record.ID] {
 				Absorb(record.Person, merged)
 			}
-			record.MergedInto = cmp.Or(record.MergedInto, merges[record.ID])
+			record.MergedInto = cmp.Or(record.MergedInto, m.into[record.ID])
 			return nil
 		})
-		for _, m := range done {
-			if m.Written {
-				written = append(written, m.After)
-			} else if m.Err != nil {
-				err = cmp.Or(err, fmt.Errorf("merge the person %.80q as the authority file has: %w", m.Key, m.Err))
+		for _, result := range done {
+			if result.Written {
+				written = append(written, result.After)
+			} else if result.Err != nil {
+				err = cmp.Or(err,
+					fmt.Errorf("merge the person %.80q as the authority file has: %w", result.Key, result.Err))
 			}
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	return written, d.Index.Commit(ctx, index.People)
+	return written, b.directory.Index.Commit(ctx, index.People)
 }

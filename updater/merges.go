@@ -10,20 +10,24 @@ import (
 
 // followMerges merges the records of those whom the authority file has merged.
 func (r *fullRun) followMerges(ctx context.Context) error {
-	if err := r.renewJoinedBlocks(ctx); err != nil {
+	merges, err := r.People().PendingMerges(ctx)
+	if err != nil {
 		return err
 	}
-	merged, err := r.People().FollowMerges(ctx, r.action)
+	if err := r.renewBlocks(ctx, merges.BlockedApart()); err != nil {
+		return err
+	}
+	merged, err := merges.Follow(ctx, r.action)
 	if r.Index.IsDryRun() {
 		r.Updater = r.DryRun(merged...)
 	}
 	return err
 }
 
-// renewJoinedBlocks ends the decisions that were made despite one of two blocks that are about to become one.
+// renewBlocks ends the decisions that were made despite one of two blocks that are about to become one.
 // It comes before the merge, after which nothing shows that there were two.
-func (r *fullRun) renewJoinedBlocks(ctx context.Context) error {
-	groups, err := r.People().BlockedApart(ctx)
+func (r *fullRun) renewBlocks(ctx context.Context, blocked []string) error {
+	groups, err := r.People().Groups(ctx, blocked)
 	if err != nil {
 		return err
 	}
