@@ -144,7 +144,7 @@ func TestOpeningInKAPPIsNotSentAsAClosing(t *testing.T) {
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		decided := func(t *index.Title, license string) *index.Title {
 			text := fmt.Sprintf(`{"state":%q,"licenses":[%q]}`, t.State, license)
-			t.History = []index.HistoryEntry{{State: t.State, Verbatim: text}}
+			t.History = []index.HistoryEntry{{State: t.State, Verbatim: text, ChosenLicenses: []string{license}}}
 			return granted(t, "public")
 		}
 		indextest.Put(t, ix, decided(book("opened", index.ControlledPublic, "onsite"), "public"),

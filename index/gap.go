@@ -3,8 +3,6 @@ package index
 import (
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // Verdict is what a title's state and licences mean for the libraries that hold it.
@@ -60,11 +58,7 @@ func (t *Title) wasGivenPublicInKAPP() bool {
 		case entry.Source != "" && Effects([]HistoryEntry{entry})[0] == Closed:
 			return false
 		case entry.SetsState():
-			var chosen struct {
-				Licenses []string `json:"licenses"`
-			}
-			return entry.State == t.State && json.Unmarshal([]byte(entry.Verbatim), &chosen) == nil &&
-				slices.Contains(chosen.Licenses, LicensePublic)
+			return entry.State == t.State && slices.Contains(entry.ChosenLicenses, LicensePublic)
 		}
 	}
 	return false

@@ -8,7 +8,7 @@ import (
 
 func TestTheVerdictAfterAnOpeningInKAPP(t *testing.T) {
 	const state = index.ControlledPublic
-	opening := index.HistoryEntry{State: state, Verbatim: `{"state":"CONTROLLED_PUBLIC","licenses":["public"]}`}
+	opening := index.HistoryEntry{State: state, ChosenLicenses: []string{index.LicensePublic}}
 	licenses := func(from, to []string) []index.Change {
 		return []index.Change{{Field: index.FieldLicenses, From: from, To: to}}
 	}

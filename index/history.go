@@ -24,6 +24,8 @@ type HistoryEntry struct {
 
 	// Verbatim is the stored text of an entry that Volno would spell differently.
 	Verbatim string
+	// ChosenLicenses are those that a curator chose with the state in KAPP's pages. They are read from Verbatim.
+	ChosenLicenses []string
 }
 
 // Decision is a curator's, with what it was made under.

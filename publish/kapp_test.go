@@ -23,7 +23,9 @@ func (r *rig) decideInKAPP(pid string, state index.State, license string) {
 	t.Licenses = []string{license}
 	text := fmt.Sprintf(`{"date":%q,"reason":"","licenses":[%q],"user":"jana","state":%q}`,
 		t.StateDate.Format("2006-01-02T15:04:05.000Z"), license, state)
-	t.History = append(t.History, index.HistoryEntry{Date: t.StateDate, State: state, User: "jana", Verbatim: text})
+	t.History = append(t.History, index.HistoryEntry{
+		Date: t.StateDate, State: state, User: "jana", Verbatim: text, ChosenLicenses: []string{license},
+	})
 	r.must(indextest.Overwrite(r.t.Context(), r.Index, document.Titles, []*index.Record{t}))
 }
 

@@ -98,8 +98,18 @@ func decodeEntry(text string) (entry index.HistoryEntry) {
 	}
 	if text != entryText(&entry) {
 		entry.Verbatim = text
+		entry.ChosenLicenses = ChosenLicenses(text)
 	}
 	return entry
+}
+
+// ChosenLicenses reads index.HistoryEntry.ChosenLicenses from the text of an entry.
+func ChosenLicenses(text string) []string {
+	if !strings.Contains(text, `"licenses"`) { // spares nearly all entries a second reading
+		return nil
+	}
+	members, _ := Split([]byte(text))
+	return members.Texts("licenses")
 }
 
 func (h *history) encode(out []byte) []byte {

@@ -15,7 +15,7 @@ import (
 func testRoundTrip(t *testing.T, ix index.Index) {
 	want := FullTitle()
 	same(t, "unset in the title", UnsetFields(want),
-		[]string{"Version", "Damage", "Curated.Damage", "History.Verbatim"})
+		[]string{"Version", "Damage", "Curated.Damage", "History.Verbatim", "History.ChosenLicenses"})
 	same(t, "unset in its inputs", UnsetFields(want.Inputs()), []string{
 		"Damage", "Credits.FormerID", "Credits.IsBare", "CreditsDamage",
 	})

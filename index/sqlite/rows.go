@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"volno/index"
+	"volno/index/document"
 )
 
 // This file says which field each column holds.
@@ -234,7 +235,10 @@ var history = &childTable[historyRow]{
 		}
 		return rows
 	},
-	addTo: func(t *index.Title, row historyRow) { t.History = append(t.History, row.HistoryEntry) },
+	addTo: func(t *index.Title, row historyRow) {
+		row.ChosenLicenses = document.ChosenLicenses(row.Verbatim)
+		t.History = append(t.History, row.HistoryEntry)
+	},
 }
 
 // The columns of people and contracts start with the key, the version and the damage.
