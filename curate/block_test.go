@@ -2,12 +2,14 @@ package curate_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"volno/authority/authoritytest"
 	"volno/curate"
 	"volno/index"
 	"volno/index/indextest"
+	"volno/index/solr"
 	"volno/index/solr/solrtest"
 	"volno/people/peopletest"
 )
@@ -148,14 +150,24 @@ func TestAPersonIsFoundInImportedTitlesThatLackTheirID(t *testing.T) {
 	})
 }
 
-func TestABlockFindsTitlesThatOthersPutIntoSolrWithoutIDs(t *testing.T) {
-	cores := solrtest.New(t)
-	o := newOffice(t, cores.Index, nil)
-	cores.Post(t, index.Titles, "["+withoutIDs+"]")
-	o.block("w", true)
-	o.want("blocked")
-	o.block("w", false)
-	o.want("open 2025")
+func TestAPersonIsFoundInTitlesThatOthersPutIntoSolrWithoutIDs(t *testing.T) {
+	// Volno's own schema can search only the names.
+	named := strings.Replace(withoutIDs, "{", `{"authors":["Wirth, Zdeněk"],`, 1)
+	for document, cores := range map[string]*solrtest.Cores{
+		withoutIDs: solrtest.NewWith(t, solrtest.KAPP(t)), named: solrtest.NewWith(t, solr.OwnConfigset),
+	} {
+		o := newOffice(t, cores.Index, nil)
+		cores.Post(t, index.Titles, "["+document+`,{"pid":"by nobody"}]`)
+		o.must(o.Index.Commit(t.Context(), index.Titles))
+		o.same(fmt.Sprint(o.Index.Count(t.Context(), index.Filter{MayHidePeople: true})), "1 <nil>")
+		groups, err := o.People().Groups(t.Context(), []string{"w"})
+		if err != nil || groups["w"] == nil || len(groups["w"].Titles) != 1 {
+			t.Fatalf("got %v, %v", groups, err)
+		}
+		_, err = ofPeople(personEdit{ID: wirth, Death: new(1961)})(t.Context(), curate.New(o.Updater))
+		o.must(err)
+		o.want("closed 2032,  0")
+	}
 }
 
 func TestADecisionComesBackWhenAHarvestDropsTheOtherBlockedPerson(t *testing.T) {
@@ -229,4 +241,32 @@ func TestADecisionDespiteOneOfTwoBlocksEndsWhenTheAuthorityFileMergesThem(t *tes
 			o.want("opened 2010, blocked")
 		})
 	}
+}
+
+func TestALinkHidesNoBlockBehindOneThatIsOverridden(t *testing.T) {
+	cause := "hartj is blocked, and the link would lift that: the title was opened despite the block of " + capek
+	o := newOffice(t, indextest.SQLite(t), nil, book("1", 1900, "Čapek, Karel|1890-1938|"+capek, "Hart, J."))
+	o.block(capek, true)
+	o.open("1")
+	o.block("hartj", true)
+	ofPerson := personEdit{ID: "hartj", Link: capek}
+	o.same(o.person(ofPerson), "1: "+cause)
+	o.wantRefused(ofTitle(curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{
+		{Who: "hartj", AuthorityID: capek},
+	}}), cause)
+	o.same(o.person(personEdit{ID: "hartj", Link: capek, PIDs: []string{"1"}}), "1: "+cause)
+	o.want("blocked")
+
+	o.open("1")
+	o.same(o.person(ofPerson), "")
+	o.want("opened 2010")
+}
+
+func TestABlockThatComesWithALinkIsNewToTheLinkedPersonsTitles(t *testing.T) {
+	o := newOffice(t, indextest.SQLite(t), nil,
+		book("1", 1900, "Čapek, Karel|1890-1938|"+capek), book("2", 1900, "Hart, J."))
+	o.block(capek, true)
+	o.open("1")
+	o.person(personEdit{ID: "hartj", Link: capek, Blocked: yes})
+	o.want("blocked, blocked")
 }

@@ -86,8 +86,8 @@ func (e ContributorEdit) apply(t *index.Title, persons *people.Batch, known auth
 		e.takeYearsFromName()
 	}
 	if linked != nil {
-		if isBlocked(id, persons) && !isBlocked(linked.ID, persons) {
-			return errLiftsBlock(id, linked.ID)
+		if err := checkBlockStays(t, id, linked.ID, persons); err != nil {
+			return err
 		}
 		id = link(t, id, linked, persons)
 	}
@@ -116,8 +116,18 @@ func (e *ContributorEdit) takeYearsFromName() {
 	}
 }
 
-func isBlocked(id string, persons *people.Batch) bool {
-	return workflow.Rules{}.Life(&index.Credit{PersonID: id}, 0, persons.Facts).Block.By != ""
+// checkBlockStays refuses to put another id in the place of one whose block the title would then lose.
+func checkBlockStays(t *index.Title, id, linkedID string, persons *people.Batch) error {
+	isBlocked, closes := workflow.BlockOn(t, id, persons.Facts)
+	switch staysBlocked, staysClosed := workflow.BlockOn(t, linkedID, persons.Facts); {
+	case isBlocked && !staysBlocked:
+		return errLiftsBlock(id, linkedID)
+	case closes && !staysClosed:
+		return i18n.Errorf("%s is blocked, and the link would lift that: the title was opened despite the block of %s",
+			id, linkedID)
+	default:
+		return nil
+	}
 }
 
 func errLiftsBlock(id, linkedID string) error {

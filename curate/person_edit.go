@@ -136,6 +136,9 @@ func blockedIDs(plans []*personPlan) (ids []string) {
 		if p.blocks() || p.joinsBlocks() {
 			ids = append(ids, p.AllIDs()...)
 		}
+		if p.blocks() && p.target != nil {
+			ids = append(ids, p.target.ID)
+		}
 	}
 	return index.Distinct(ids)
 }

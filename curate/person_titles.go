@@ -66,8 +66,14 @@ func (t titleEdit) applyAll(plans []*personPlan) (why i18n.Message, isLeftOut bo
 
 func (t titleEdit) issued() int { return workflow.Issued(t.IssuedYear, t.CorrectedYear) }
 
-// refuses says why a bare name on a title that the curator did not choose is not the person to link it to.
+// refuses says why a contributor is not to be linked: for their block, or
+// since a bare name on a title that the curator did not choose is someone else's.
 func (t titleEdit) refuses(p *personPlan, credit index.Credit) (why i18n.Message, isRefused bool) {
+	if p.Link != "" && !p.linksRecord() && p.Blocked == nil {
+		if err := checkBlockStays(t.Title, credit.PersonID, p.target.ID, t.persons); err != nil {
+			return i18n.MessageOf(err), true
+		}
+	}
 	switch {
 	case p.Link == "" && p.MergeInto == "" || !credit.IsBare || len(p.PIDs) > 0 || p.other == nil:
 		return why, false

@@ -25,6 +25,12 @@ func overridden(state index.State, history []index.HistoryEntry) []string {
 	return nil
 }
 
+// BlockOn reports whether a person is blocked, and whether that would close a title: its decision may override it.
+func BlockOn(t *index.Title, id string, people People) (isBlocked, closes bool) {
+	_, block := people.find(id)
+	return block.By != "", block.By != "" && !people.isAmong(id, DefaultRules.Standing(t).Despite)
+}
+
 // weighBlocks brings Despite and Blocked up to date, and gives the release a block that the decision does not override.
 func (past *standing) weighBlocks(t *index.Inputs, release *Release, s Situation) {
 	if release.Block.By == "" && len(past.Despite)+len(past.Blocked) == 0 {
