@@ -51,6 +51,7 @@ func (c *console) editTitle(r *request, s Services) error {
 		r.readInputs(f, &edit, c.Now().Year())
 	case "confirm":
 		edit.DeathYear = r.whole(f, "confirmed")
+		edit.Confirms = true
 		edit.Reason = index.ReasonConfirmed.String()
 	case "decide":
 		r.readDecision(f, &edit)

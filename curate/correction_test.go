@@ -107,3 +107,21 @@ func TestABlockOutlastsAnIDThatKAPPGivesThePerson(t *testing.T) {
 	o.person(personEdit{ID: capek, Blocked: no})
 	o.want("open 2025")
 }
+
+func TestTheConfirmationOfOneTitleIsHeldToTheSameRule(t *testing.T) {
+	files := authoritytest.Load(t, t.TempDir(), peopletest.Persons...)
+	o := newOffice(t, indextest.SQLite(t), files,
+		book("1", 1930, "Čapek, Karel"), book("2", 1930, "Čapek, Karel"), book("3", 1930, "Čapek, Karel", "Hart, Jan"))
+	confirm := func(pid string) change {
+		return ofTitle(curate.Edit{PID: pid, DeathYear: new(1938), Confirms: true})
+	}
+	o.do(confirm("1"))
+	o.wantRefused(confirm("3"), "the death of Hart, Jan is not known")
+	o.want("open 2009, waits 2040, waits 2040")
+	o.contributor("1", curate.ContributorEdit{Who: "Hart, Jan"})
+	o.want("waits 2040, waits 2040, waits 2040")
+
+	o.block(capek, true)
+	o.do(confirm("2"))
+	o.want("blocked, blocked, waits 2040")
+}

@@ -29,6 +29,9 @@ type Edit struct {
 	// A year of zero clears it.
 	DeathYear, CorrectedYear                              *int
 	IsAnonymous, IsPseudonymous, IsCollective, IsOfficial *bool
+	// Confirms says that the DeathYear is the one that the rules suggest. Like PersonEdit.Confirm, it accepts
+	// single namesakes, and holds only while everyone who counts is known to be dead.
+	Confirms bool
 	// LastAuthor and Note are added to those the title has.
 	LastAuthor, Note      string
 	AddLabel, RemoveLabel string
@@ -113,6 +116,11 @@ func (s *Service) apply(t *index.Draft, edits []Edit, persons *people.Batch, kno
 		if err := edit.checkAgainst(before, t.Action()); err != nil {
 			return err
 		}
+		if edit.Confirms && t.DeathYear == 0 {
+			if err := (titleEdit{Draft: t, persons: persons, rules: s.updater.Rules}).identifyAll(); err != nil {
+				return err
+			}
+		}
 		edit.setInputs(t)
 		for _, contributor := range edit.Contributors {
 			if err := contributor.apply(t.Title, persons, known); err != nil {
@@ -128,10 +136,6 @@ func (s *Service) apply(t *index.Draft, edits []Edit, persons *people.Batch, kno
 		return err
 	}
 	t.Reason = strings.Join(index.Distinct(reasons), "; ")
-	givesDeath := slices.ContainsFunc(edits, func(e Edit) bool { return e.DeathYear != nil })
-	if !givesDeath && !slices.EqualFunc(t.Curated, before.Curated, index.Contributor.Equal) {
-		persons.Recheck(t, s.updater.Rules)
-	}
 	if err := s.decide(t, decision, !t.Equal(before), persons); err != nil {
 		return err
 	}
@@ -195,7 +199,10 @@ func (s *Service) checkSlip(before, after *index.Title, persons *people.Batch) e
 }
 
 func (e Edit) setInputs(t *index.Draft) {
-	set(&t.DeathYear, e.DeathYear)
+	if e.DeathYear != nil {
+		t.DeathYear = *e.DeathYear
+		t.SetLabel(workflow.ConfirmedLabel, e.Confirms)
+	}
 	set(&t.CorrectedYear, e.CorrectedYear)
 	set(&t.IsAnonymous, e.IsAnonymous)
 	set(&t.IsPseudonymous, e.IsPseudonymous)

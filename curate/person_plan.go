@@ -267,8 +267,6 @@ func findBareNames(ctx context.Context, directory people.Directory, plans []*per
 
 func (p *personPlan) mayChangeYears() bool { return p.Birth != nil || p.Death != nil || p.other != nil }
 
-func (p *personPlan) mayLoseDeath() bool { return p.Death != nil || p.Refuse != "" || p.target != nil }
-
 func (p *personPlan) bareIDs() (ids []string) {
 	if p.Err != nil || len(p.PIDs) > 0 || !p.mayChangeYears() && !p.blocks() && !p.Confirm {
 		return nil

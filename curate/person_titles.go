@@ -38,9 +38,6 @@ func (t titleEdit) applyAll(plans []*personPlan) (why i18n.Message, isLeftOut bo
 		isTicked = isTicked || p.Confirm && len(p.PIDs) > 0
 	}
 	t.Reason = strings.Join(index.Distinct(reasons), "; ")
-	if slices.ContainsFunc(plans, (*personPlan).mayLoseDeath) {
-		t.persons.Recheck(t.Draft, t.rules)
-	}
 	confirms = confirms && t.State == index.ToControl
 	var block workflow.Block
 	if confirms || slices.ContainsFunc(plans, (*personPlan).unblocks) {
@@ -147,6 +144,18 @@ func (t titleEdit) acceptNamesake(id string) {
 	}
 }
 
+// identifyAll is acceptNamesake for every contributor. It fails unless all who count then have a firm death.
+func (t titleEdit) identifyAll() error {
+	for _, credit := range t.Inputs().Credits {
+		t.acceptNamesake(credit.PersonID)
+	}
+	t.persons.Link(t.Title)
+	if death, obstacle := people.Confirmable(t.rules, t.Title, t.persons.Facts); death == 0 {
+		return &i18n.Error{Message: obstacle}
+	}
+	return nil
+}
+
 // confirm enters the last death if everyone who counts has a firm one.
 func (t titleEdit) confirm(isTicked bool) (why i18n.Message, isLeftOut bool) {
 	t.persons.Link(t.Title)
@@ -161,5 +170,6 @@ func (t titleEdit) confirm(isTicked bool) (why i18n.Message, isLeftOut bool) {
 		return hints[0].Message(), true
 	}
 	t.DeathYear = death
+	t.SetLabel(workflow.ConfirmedLabel, true)
 	return why, false
 }

@@ -45,10 +45,6 @@ func (s *Service) Undo(ctx context.Context, action index.Action, undone, reason 
 	if err != nil {
 		return outcome, err
 	}
-	u.hasUndonePerson = map[string]bool{}
-	for _, pid := range theirTitles {
-		u.hasUndonePerson[pid] = true
-	}
 	for step := range slices.Chunk(index.Distinct(slices.Concat(pids, theirTitles)), titlesPerStep) {
 		if err := u.undoTitles(ctx, step); err != nil {
 			return outcome, err
@@ -87,8 +83,6 @@ type undoing struct {
 	action         index.Action
 	undone, reason string
 	outcome        *Outcome
-	// hasUndonePerson holds the pids of those whose people the action wrote.
-	hasUndonePerson map[string]bool
 	// unblocking are the ids of those whom the action blocked, or joined to another record, which may be blocked.
 	unblocking []string
 }
@@ -100,9 +94,7 @@ func (u *undoing) undoTitles(ctx context.Context, pids []string) error {
 		Change: func(t *index.Draft, persons *people.Batch) error {
 			delete(leftOut, t.PID)
 			t.Reason = u.reason
-			why, isLeftOut := u.undoTitle(t, persons)
-			isWithdrawn := u.hasUndonePerson[t.PID] && persons.Recheck(t, u.Rules)
-			if isLeftOut && !isWithdrawn {
+			if why, isLeftOut := u.undoTitle(t, persons); isLeftOut {
 				leftOut[t.PID] = why
 			}
 			return nil

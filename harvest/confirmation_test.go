@@ -192,3 +192,34 @@ func TestAConfirmationCoversNobodyWhomACorrectedEntryComesToStandFor(t *testing.
 		r.wantAfterRecataloguing(library, cases)
 	})
 }
+
+// KAPP's harvester and its pages leave no entry in the history.
+func TestAConfirmationCoversNobodyWhomAnotherProgramAdds(t *testing.T) {
+	const hart = "Hartman, Jan|1870-"
+	translator := peopletest.Contributors("Nová, Lada|||trl")
+	onEachStore(t, func(t *testing.T, r *rig) {
+		r.library("mzk", nil, bookOf1930("harvester", hart), bookOf1930("pages", hart), bookOf1930("same", hart))
+		r.harvest()
+		r.confirm("hartmanjan1870")
+		harvested, edited := r.title("harvester"), r.title("pages")
+		harvested.Catalogued = append(harvested.Catalogued, translator...)
+		edited.Curated = translator
+		indextest.Put(t, r.Index, harvested, edited)
+		r.update()
+		r.wantWithdrawnFor("harvester", "Nová, Lada")
+		r.wantWithdrawnFor("pages", "Nová, Lada")
+		r.wantWithdrawnFor("same", "")
+	})
+}
+
+func TestAConfirmationWaitsForThePeopleOfAnIndexThatIsBeingImported(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	r.library("mzk", nil, bookOf1930("1", "Hartman, Jan|1870-"))
+	r.harvest()
+	r.confirm("hartmanjan1870")
+	confirmed := r.title("1")
+	r.Index = indextest.SQLite(t)
+	indextest.Put(t, r.Index, confirmed)
+	r.update()
+	r.wantWithdrawnFor("1", "")
+}

@@ -170,3 +170,61 @@ func TestAHarvestLinksAMergedRecordAsTheOneThatStandsForIt(t *testing.T) {
 	r.recatalogue(library, "Virt, Zdenko|činný 1900")
 	r.want("a new title", "2032 false", r.title("1").ReleaseYear, r.title("1").IsPublic())
 }
+
+func TestAFindingFollowsSomeoneWhoHoldsNoRightsUntilTheyDo(t *testing.T) {
+	const printer, respelt, author = "Hart, Jan|1850-||prt", "Hart, J.|1850-||prt", "Hart, J.|1850-||aut"
+	correct := func(r *rig, edit curate.ContributorEdit) {
+		r.edit(curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{edit}})
+	}
+	for name, story := range map[string]func(r *rig, recatalogue func(...string)){
+		"by the library": func(_ *rig, recatalogue func(...string)) { recatalogue(respelt, author) },
+		"an author again": func(_ *rig, recatalogue func(...string)) {
+			recatalogue("Hart, Jan|1850-", respelt, "Hart, Jan Josef|1850-||own", author)
+		},
+		"under the old name": func(_ *rig, recatalogue func(...string)) {
+			recatalogue(respelt, "Hart, Jan|1850-||own", "Hart, Jan|1850-||aut")
+		},
+		"by a curator": func(r *rig, recatalogue func(...string)) {
+			recatalogue(respelt)
+			correct(r, curate.ContributorEdit{Who: "hartj1850", Roles: &[]string{"ill"}})
+		},
+		"after a curator gave another role": func(r *rig, recatalogue func(...string)) {
+			correct(r, curate.ContributorEdit{Who: "hartjan1850", Roles: &[]string{"own"}})
+			recatalogue("Hart, Jan|1850-||aut")
+		},
+		"after a removal": func(r *rig, recatalogue func(...string)) {
+			correct(r, curate.ContributorEdit{Who: "hartjan1850", Removed: new(true)})
+			recatalogue("Hart, Jan")
+			correct(r, curate.ContributorEdit{Who: "hartjan", Removed: new(false)})
+		},
+	} {
+		for want, finding := range map[index.State]curate.PersonEdit{
+			index.ControlledBlocked:    {ID: "hartjan1850", Blocked: new(true)},
+			index.NoncontrolledPrivate: {ID: "hartjan1850", Death: new(1961)},
+		} {
+			t.Run(name+" "+string(want), func(t *testing.T) {
+				r := newRig(t, indextest.SQLite(t))
+				library := r.library("mzk", nil)
+				r.recatalogue(library, printer)
+				r.editPeople(finding)
+				story(r, func(names ...string) { r.recatalogue(library, names...) })
+				r.update()
+				r.want("in the end", string(want), r.title("1").State)
+			})
+		}
+	}
+}
+
+func TestAPrinterWhoIsRespeltKeepsTheBlockOfTheirAuthorityRecord(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
+	library := r.library("mzk", nil)
+	r.recatalogue(library, "Čapek, Karel|1890-||prt")
+	r.editPeople(curate.PersonEdit{ID: peopletest.Capek.ID, Blocked: new(true)})
+	r.recatalogue(library, "Čapek, K.|||prt")
+	r.update()
+	r.want("as a printer", string(index.NoncontrolledPublic), r.title("1").State)
+	r.recatalogue(library, "Čapek, K.")
+	r.update()
+	r.want("as the author", string(index.ControlledBlocked), r.title("1").State)
+}

@@ -27,6 +27,15 @@ func (b *Batch) Link(t *index.Title) {
 	}
 }
 
+// Relink is Link for a title that is about to be written or judged. It keeps what curators found
+// out about people whom the catalogue respells, and withdraws a confirmation that no longer holds.
+func (b *Batch) Relink(t *index.Draft, rules workflow.Rules) {
+	followNewRights(t)
+	b.Link(t.Title)
+	b.keepFindings(t)
+	b.checkConfirmation(t, rules)
+}
+
 // NeedsLink reports whether an authority file may know more than the title's links say.
 func NeedsLink(t *index.Inputs, persons workflow.People) bool {
 	issued := workflow.Issued(t.IssuedYear, t.CorrectedYear)

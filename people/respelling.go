@@ -11,20 +11,26 @@ import (
 )
 
 // keepFindings is for a name that the catalogue now gives otherwise, and so under another id. The title would
-// lose a block, or a death that a curator found, with the old record. So that stays among its contributors.
+// lose a block, or a death that a curator found, with the old record. So that stays among its contributors,
+// and counts from when the new spelling does.
 func (b *Batch) keepFindings(t *index.Draft) {
 	stored := t.Recorded()
-	if len(stored.Catalogued) == 0 || slices.EqualFunc(t.Catalogued, stored.Catalogued, index.Contributor.Equal) {
-		return
+	if !isRecatalogued(t) {
+		stored = t.Title // a curator may have given the new spelling rights
 	}
 	before, _ := stored.Contributors()
-	creditsBefore, _ := stored.Credits()
 	now, _ := t.Contributors()
-	creditsNow, _ := t.Credits()
+	var creditsBefore, creditsNow []index.Credit
 	curated := slices.Clone(t.Curated)
 	for i, old := range before {
-		if old.Removed || hasID(t.Catalogued, old.ID) {
+		isAlike := func(c index.Contributor) bool { return c.ID != old.ID && haveLikeNames(&old, &c) }
+		isStillRemoved := old.Removed && hasID(t.Curated, old.ID)
+		if hasID(t.Catalogued, old.ID) || isStillRemoved || !slices.ContainsFunc(now, isAlike) {
 			continue
+		}
+		if creditsNow == nil {
+			creditsBefore = b.linkedCredits(stored)
+			creditsNow = b.linkedCredits(t.Title)
 		}
 		for _, credit := range creditsByRecord(creditsBefore[i]) {
 			entry := entryFor(old, &credit)
@@ -33,9 +39,8 @@ func (b *Batch) keepFindings(t *index.Draft) {
 				continue
 			}
 			for j, c := range now {
-				if c.ID != entry.ID && MayHoldRights(&c) && haveLikeNames(&old, &c) &&
-					b.losesFinding(&credit, &creditsNow[j]) {
-					curated = keep(curated, entry, c.Roles)
+				if c.ID != entry.ID && isAlike(c) && b.losesFinding(&credit, &creditsNow[j]) {
+					curated = keep(curated, entry, &c)
 				}
 			}
 		}
@@ -47,14 +52,52 @@ func (b *Batch) keepFindings(t *index.Draft) {
 	}
 }
 
-// keep adds an entry unless it is there. If it does not count, it takes the roles of its new spelling, which does.
-func keep(curated []index.Contributor, entry index.Contributor, roles []string) []index.Contributor {
+func isRecatalogued(t *index.Draft) bool {
+	return !slices.EqualFunc(t.Catalogued, t.Recorded().Catalogued, index.Contributor.Equal)
+}
+
+// followNewRights is for someone who held no rights by the catalogue, and now
+// does. A curator who gave them another role with none did not overrule that.
+func followNewRights(t *index.Draft) {
+	stored := t.Recorded()
+	if len(t.Curated) == 0 || len(t.Curated) != len(stored.Curated) || !isRecatalogued(t) {
+		return
+	}
+	for i, entry := range t.Curated { // a harvest leaves each entry in its place
+		old, wasNamed := stored.Replaced(stored.Curated[i])
+		now, isNamed := t.Replaced(entry)
+		if wasNamed && isNamed && !MayHoldRights(&old) && MayHoldRights(&now) && !MayHoldRights(&entry) {
+			t.Curated[i].Roles = now.Roles
+		}
+	}
+}
+
+// linkedCredits also links those who do not count, for whom a title stores no link.
+func (b *Batch) linkedCredits(t *index.Title) []index.Credit {
+	b.readSources([]*index.Title{t})
+	linked := *t
+	linked.Links = map[string]index.Link{}
+	contributors, _ := t.Contributors()
+	for _, c := range contributors {
+		if linked.Links[c.ID] = t.Links[c.ID]; !MayHoldRights(&c) {
+			linked.Links[c.ID] = b.linkOf(t, &c)
+		}
+	}
+	credits, _ := linked.Credits()
+	return credits
+}
+
+// associatedName is the role of an old record whose new spelling does not count. It holds no rights.
+const associatedName = "asn"
+
+// keep adds an entry unless it is there. If its new spelling counts and it does not, it takes their roles.
+func keep(curated []index.Contributor, entry index.Contributor, respelt *index.Contributor) []index.Contributor {
 	if !hasID(curated, entry.ID) {
 		curated = append(curated, entry)
 	}
 	for i, c := range curated {
-		if c.ID == entry.ID && !MayHoldRights(&c) {
-			curated[i].Roles = roles
+		if c.ID == entry.ID && !MayHoldRights(&c) && MayHoldRights(respelt) {
+			curated[i].Roles = respelt.Roles
 		}
 	}
 	return curated
@@ -114,7 +157,7 @@ func (b *Batch) recordsOf(c *index.Credit) []string {
 
 // entryFor has no years, which would pass for a curator's and hide those of the record.
 func entryFor(c index.Contributor, credit *index.Credit) index.Contributor {
-	entry := index.Contributor{ID: credit.PersonID, Full: NameOf(&c), Dates: c.Dates, Roles: c.Roles}
+	entry := index.Contributor{ID: credit.PersonID, Full: NameOf(&c), Dates: c.Dates, Roles: []string{associatedName}}
 	if entry.ID == c.ID {
 		entry.AuthorityID = cmp.Or(c.AuthorityID, credit.KnownAs)
 	}
@@ -123,9 +166,9 @@ func entryFor(c index.Contributor, credit *index.Credit) index.Contributor {
 }
 
 // isRespelt reports whether two entries have like names, and no year or id tells them apart.
-func isRespelt(old, now *index.Contributor) bool {
+func isRespelt(old *index.Contributor, life authority.Life, now *index.Contributor) bool {
 	return (old.AuthorityID == "" || now.AuthorityID == "" || old.AuthorityID == now.AuthorityID) &&
-		!disagrees(now, authority.Life{Birth: old.BirthYear, Death: old.DeathYear}) && haveLikeNames(old, now)
+		!disagrees(now, life) && haveLikeNames(old, now)
 }
 
 // haveLikeNames allows for initials, a missing given name and one typo.

@@ -190,7 +190,8 @@ func (r *fullRun) decide(t *index.Draft, b *batch, ifEarly brake) (verdict, erro
 	v := verdict{Decision: b.judge(t)}
 	v.isLinked = t.LinksDiffer(stored)
 	switch {
-	case r.OnlyRelinked && !v.isLinked && !t.IsParent() && !slices.Contains(t.Labels, workflow.HeldLabel):
+	case r.OnlyRelinked && !v.isLinked && t.DeathYear == stored.DeathYear && !t.IsParent() &&
+		!slices.Contains(t.Labels, workflow.HeldLabel):
 		return verdict{}, nil
 	case ifEarly == makeEarly || !v.IsEarly(stored, r.Now().Year()):
 		v.Apply(t)

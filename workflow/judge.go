@@ -22,6 +22,8 @@ type Decision struct {
 	isUnread bool
 	// isOutdated says that the stored release year or labels are wrong.
 	isOutdated bool
+	// isUnconfirmed says that the title's confirmation may have to be withdrawn.
+	isUnconfirmed bool
 	// changesBlocks says that a curator has blocked or unblocked someone whom the history must show, in any state.
 	changesBlocks bool
 }
@@ -51,6 +53,7 @@ func (r Rules) judge(in *index.Inputs, past *standing, s Situation) Decision {
 		stored := storedStanding(in)
 		d.To, d.Ground = r.nextState(in, &d.Release, &stored, s)
 	}
+	d.isUnconfirmed = !d.Release.AllHaveDied && slices.Contains(in.Labels, ConfirmedLabel)
 	d.isSuspect = !in.HasRootTitle
 	d.isUnread = past == nil && !in.IsParent() && !d.IsTransition()
 	d.onlyNeedsConfirming = d.To == index.ToControl && d.Ground != OtherModel &&
@@ -83,7 +86,7 @@ func (d Decision) IsTransition() bool { return d.From != d.To }
 func (d Decision) Changes() bool { return d.IsTransition() || d.isOutdated || d.changesBlocks }
 
 // MayChange reports whether a title that Screen saw is worth judging.
-func (d Decision) MayChange() bool { return d.Changes() || d.NeedsHistory }
+func (d Decision) MayChange() bool { return d.Changes() || d.NeedsHistory || d.isUnconfirmed }
 
 // IsEarly reports whether the decision opens the title, or asks a curator to, before its stored release year.
 // A title with none is early if the rules have judged it, and so found that it has none.

@@ -38,6 +38,8 @@ type Release struct {
 	LatestBirth int
 	// IsUnchecked says that someone who counts is Life.IsUnchecked.
 	IsUnchecked bool
+	// AllHaveDied says that someone counts, and that all who do have a firm death.
+	AllHaveDied bool
 	// LikelyDeath is set if everyone who counts has a firm death or a single namesake who is dead. It is the last.
 	LikelyDeath int
 	// EarliestNamesake is the latest Life.EarliestNamesake.
@@ -141,7 +143,7 @@ func (r Rules) Release(t *index.Inputs, people People) Release {
 }
 
 func (r Rules) addLives(release *Release, credits []index.Credit, people People) {
-	allDead := true
+	allDead, allFirm := true, true
 	for i := range credits {
 		if !MayHoldRights(&credits[i]) {
 			continue
@@ -158,6 +160,8 @@ func (r Rules) addLives(release *Release, credits []index.Credit, people People)
 		death := cmp.Or(life.Death.Year, life.NamesakeDeath)
 		release.LikelyDeath = max(release.LikelyDeath, death, EarliestDeath) // an earlier one would pass for a slip
 		allDead = allDead && death != 0
+		allFirm = allFirm && life.Death.Year != 0
+		release.AllHaveDied = allFirm
 	}
 	if !allDead {
 		release.LikelyDeath = 0
