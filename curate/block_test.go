@@ -270,3 +270,24 @@ func TestABlockThatComesWithALinkIsNewToTheLinkedPersonsTitles(t *testing.T) {
 	o.person(personEdit{ID: "hartj", Link: capek, Blocked: yes})
 	o.want("blocked, blocked")
 }
+
+func TestALinkLiftsNoBlockThatAnotherLinkLedTo(t *testing.T) {
+	const id = "capekkarel1890"
+	o := newOffice(t, indextest.SQLite(t), authoritytest.Load(t, t.TempDir(), peopletest.Persons...))
+	o.block(capek, true)
+	o.receive(book("1", 1900, "Čapek, Karel|1890-"))
+	o.want("blocked")
+	o.wantRefused(ofPeople(personEdit{ID: id, Link: wirth}), "the link would lift that")
+	o.wantRefused(ofTitle(curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{{Who: id, AuthorityID: wirth}}}),
+		"the link would lift that")
+	o.person(personEdit{ID: id, Refuse: capek})
+	o.want("waits 2061")
+}
+
+func TestAConfirmationOfANameWhoseNamesakeIsBlockedOpensNothing(t *testing.T) {
+	o := newOffice(t, indextest.SQLite(t), authoritytest.Load(t, t.TempDir(), peopletest.Persons...),
+		book("1", 1930, "Čapek, Karel"))
+	o.block(capek, true)
+	o.person(personEdit{ID: "capekkarel", Confirm: true})
+	o.want("blocked")
+}

@@ -116,18 +116,24 @@ func (e *ContributorEdit) takeYearsFromName() {
 	}
 }
 
-// checkBlockStays refuses to put another id in the place of one whose block the title would then lose.
+// checkBlockStays refuses to link a contributor to another record if the title would then lose their block.
 func checkBlockStays(t *index.Title, id, linkedID string, persons *people.Batch) error {
-	isBlocked, closes := workflow.BlockOn(t, id, persons.Facts)
-	switch staysBlocked, staysClosed := workflow.BlockOn(t, linkedID, persons.Facts); {
-	case isBlocked && !staysBlocked:
-		return errLiftsBlock(id, linkedID)
-	case closes && !staysClosed:
-		return i18n.Errorf("%s is blocked, and the link would lift that: the title was opened despite the block of %s",
-			id, linkedID)
-	default:
-		return nil
+	ids := []string{id}
+	if link := t.Links[id]; link.IsFirm() {
+		ids = append(ids, link.ID)
 	}
+	staysBlocked, staysClosed := workflow.BlockOn(t, linkedID, persons.Facts)
+	for _, id := range ids {
+		switch isBlocked, closes := workflow.BlockOn(t, id, persons.Facts); {
+		case isBlocked && !staysBlocked:
+			return errLiftsBlock(id, linkedID)
+		case closes && !staysClosed:
+			return i18n.Errorf(
+				"%s is blocked, and the link would lift that: the title was opened despite the block of %s",
+				id, linkedID)
+		}
+	}
+	return nil
 }
 
 func errLiftsBlock(id, linkedID string) error {

@@ -119,7 +119,8 @@ func (p *personPlan) resolveLink(other *people.Group, known authorityRecords) (e
 	if p.target, err = known.find(p.Link); err != nil {
 		return err
 	}
-	staysBlocked := p.linksRecord() || other != nil && other.Life.Block.By != ""
+	staysBlocked := p.linksRecord() && (p.Record.BlockedBy != "" || p.Refuse == p.linkedTo) ||
+		other != nil && other.Life.Block.By != ""
 	if p.Life.Block.By != "" && !staysBlocked && p.Blocked == nil {
 		return errLiftsBlock(p.Record.ID, p.target.ID)
 	}

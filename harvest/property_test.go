@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"volno/authority"
 	"volno/authority/authoritytest"
 	"volno/curate"
 	"volno/index"
@@ -54,13 +55,16 @@ type modelTitle struct {
 	pid, issued string
 	// records are all that the library has had, and the last is today's.
 	records []record
-	// covered counted when it was confirmed.
-	covered []*life
+	// listed is the bibliography's.
+	listed record
 	// despite are the ids that it showed as blocked when a curator opened it.
 	despite []string
 }
 
 func (m *modelTitle) record() record { return m.records[len(m.records)-1] }
+
+func (m *modelTitle) names(l *life) bool  { return m.record()[l].name != "" || m.listed[l].name != "" }
+func (m *modelTitle) counts(l *life) bool { return m.record()[l].counts() || m.listed[l].counts() }
 
 // finding is a death or a block that a curator entered in a record. It binds the titles that have named it since.
 type finding struct {
@@ -99,12 +103,13 @@ func TestNoRecataloguingOpensWhatCuratorsFoundProtected(t *testing.T) {
 		w.Authority = authoritytest.Open(t, w.Home)
 		for i, issued := range []string{"1900", "1900", "1930"} { // the last opens only on a confirmation
 			l := w.someone()
-			w.titles = append(w.titles, &modelTitle{pid: fmt.Sprint(i), issued: issued})
+			w.titles = append(w.titles, &modelTitle{pid: fmt.Sprint(i), issued: issued, listed: record{}})
 			w.catalogue(w.titles[i], record{l: w.naming(l)})
 		}
 		w.harvest()
 		steps := []func(){
-			w.rename, w.rename, w.rename, w.rename, w.add, w.drop, w.goBack, w.loadAuthority,
+			w.rename, w.rename, w.rename, w.rename, w.add, w.addInKAPP, w.drop, w.goBack,
+			w.loadAuthority, w.loadBibliography, w.loadBibliography, w.loadBibliography,
 			w.setDeath, w.setDeath, w.confirm, w.link, w.merge, w.block, w.block, w.unblock, w.decide, w.decide, w.undo,
 			w.check,
 		}
@@ -112,6 +117,8 @@ func TestNoRecataloguingOpensWhatCuratorsFoundProtected(t *testing.T) {
 			pick(w, steps...)()
 			w.bind()
 		}})
+		w.check()
+		w.harvest() // of what only KAPP has seen
 		w.check()
 		w.wantNoWrite("a second harvest", w.harvestAgain)
 	})
@@ -147,7 +154,8 @@ func (w *world) catalogue(m *modelTitle, now record) {
 	w.rt.Logf("> title %s of %s names %q", m.pid, m.issued, names)
 	m.records = append(m.records, now)
 	item := book(m.pid, "")
-	item.MODS = peopletest.MODS(m.issued, names...)
+	item.MODS = strings.Replace(peopletest.MODS(m.issued, names...),
+		"</mods>", `<identifier type="ccnb">cnb`+m.pid+"</identifier></mods>", 1)
 	w.shelf.Put(justEdited(item))
 }
 
@@ -174,6 +182,22 @@ func (w *world) rename() {
 func (w *world) add() {
 	l := w.someone()
 	w.recatalogue(pick(w, w.titles...), func(r record) { r[l] = w.naming(l) })
+}
+
+// addInKAPP is its harvester, which only adds names, and leaves no entry in the history.
+func (w *world) addInKAPP() {
+	m, l := pick(w, w.titles...), w.someone()
+	if m.names(l) {
+		return
+	}
+	now := maps.Clone(m.record())
+	now[l] = w.naming(l)
+	w.catalogue(m, now)
+	w.rt.Log("> KAPP harvests that")
+	t := w.title(m.pid)
+	t.Catalogued = append(t.Catalogued, peopletest.Contributors(now[l].String())...)
+	t.RefreshAuthorSearch()
+	indextest.Put(w.t, w.Index, t)
 }
 
 func (w *world) drop() {
@@ -204,6 +228,28 @@ func (w *world) loadAuthority() {
 	}
 	w.rt.Log("> the authority file is loaded")
 	authoritytest.Load(w.t, w.Home, persons...)
+}
+
+// loadBibliography adds someone to a book, gives them otherwise, or drops them.
+func (w *world) loadBibliography() {
+	changed, l := pick(w, w.titles...), w.someone()
+	if changed.listed[l] = w.naming(l); pick(w, false, false, false, true) {
+		delete(changed.listed, l)
+	}
+	w.rt.Logf("> the bibliography has %q for %s in title %s", changed.listed[l], l.spellings[0], changed.pid)
+	var books []authoritytest.Book
+	for _, m := range w.titles {
+		book := authoritytest.Book{CCNB: "cnb" + m.pid}
+		for _, l := range lives {
+			if n, found := m.listed[l]; found {
+				book.Credits = append(book.Credits,
+					authority.Credit{Name: n.name, Dates: n.dates, ID: n.id, Roles: []string{n.role}})
+			}
+		}
+		books = append(books, book)
+	}
+	other := authoritytest.Book{CCNB: "cnb9", Credits: []authority.Credit{{Name: "Jiný, Josef"}}} // none may be empty
+	authoritytest.Load(w.t, w.Home, append(books, other)...)
 }
 
 // act makes a change as a curator, and reports whether it was accepted.
@@ -242,8 +288,8 @@ func (w *world) editPerson(what string, edit curate.PersonEdit) bool {
 
 // someRecord picks a person, and the id that a title has for them.
 func (w *world) someRecord() (*life, string) {
-	m, l := w.named()
-	return l, pick(w, w.shown(m, l)...)
+	id := pick(w, w.title(pick(w, w.titles...).pid).Inputs().Credits...).PersonID
+	return lives[slices.IndexFunc(lives, func(l *life) bool { return l.hasID(id) })], id
 }
 
 // shown returns the ids that a title has for someone. A link replaces the library's, and an old record adds to it.
@@ -267,17 +313,9 @@ func (w *world) setDeath() {
 }
 
 func (w *world) confirm() {
-	m := w.titles[2]
-	wasConfirmed := w.title(m.pid).DeathYear != 0
 	l, id := w.someRecord()
 	if w.editPerson("confirm", curate.PersonEdit{ID: id, Death: &l.death, Confirm: true}) {
 		w.find(l, id, false)
-	}
-	if !wasConfirmed && w.title(m.pid).DeathYear != 0 {
-		m.covered = slices.DeleteFunc(slices.Clone(lives), func(l *life) bool { return !m.record()[l].counts() })
-		for _, c := range w.title(m.pid).Curated { // an old record that was kept
-			m.covered = append(m.covered, lives[slices.IndexFunc(lives, func(l *life) bool { return l.hasID(c.ID) })])
-		}
 	}
 }
 
@@ -303,7 +341,7 @@ func (w *world) block() {
 	}
 	w.find(l, id, true)
 	for _, m := range w.titles {
-		if m.record()[l].counts() && slices.Contains(w.shown(m, l), id) {
+		if m.counts(l) && slices.Contains(w.shown(m, l), id) {
 			m.despite = index.Without(m.despite, id)
 		}
 	}
@@ -345,12 +383,11 @@ func (w *world) undo() {
 	w.last = ""
 }
 
-// bind lets a finding follow its person through a title's records, for as long as they count there.
+// bind lets a finding follow its person through a title's records, for as long as those name them.
 func (w *world) bind() {
 	for _, f := range w.findings {
 		for _, m := range w.titles {
-			n := m.record()[f.of]
-			f.binds[m] = n.counts() && f.binds[m] || n.name != "" && slices.Contains(w.shown(m, f.of), f.id)
+			f.binds[m] = m.names(f.of) && (f.binds[m] || slices.Contains(w.shown(m, f.of), f.id))
 		}
 	}
 }
@@ -373,7 +410,7 @@ func (w *world) whyClosed(m *modelTitle, t *index.Title) string {
 	isAutomatic := workflow.IsAutomatic(t.State)
 	for _, f := range w.findings {
 		switch {
-		case !f.binds[m] || !m.record()[f.of].counts():
+		case !f.binds[m] || !m.counts(f.of):
 		case f.isBlock && (isAutomatic || !slices.ContainsFunc(m.despite, f.of.hasID)):
 			return f.id + " is blocked"
 		case !f.isBlock && isAutomatic && f.of.death+w.Rules.AuthorDeadEnoughYear >= w.Now().Year():
@@ -381,13 +418,12 @@ func (w *world) whyClosed(m *modelTitle, t *index.Title) string {
 		}
 	}
 	persons := people.Directory{Index: w.Index}.Batch(w.t.Context())
-	for l, n := range m.record() {
+	for _, l := range lives {
 		isDead := func(c index.Credit) bool {
 			return l.hasID(c.PersonID) && w.Rules.Life(&c, 0, persons.Facts).Death.Year != 0
 		}
-		isNew := m.covered != nil && n.counts() && !slices.Contains(m.covered, l)
-		if isAutomatic && isNew && !slices.ContainsFunc(t.Inputs().Credits, isDead) {
-			return "its confirmation does not cover " + n.name
+		if isAutomatic && t.DeathYear != 0 && m.counts(l) && !slices.ContainsFunc(t.Inputs().Credits, isDead) {
+			return "its confirmation does not cover " + l.spellings[0]
 		}
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"volno/authority"
 	"volno/authority/authoritytest"
 	"volno/curate"
 	"volno/index"
@@ -227,4 +228,49 @@ func TestAPrinterWhoIsRespeltKeepsTheBlockOfTheirAuthorityRecord(t *testing.T) {
 	r.recatalogue(library, "Čapek, K.")
 	r.update()
 	r.want("as the author", string(index.ControlledBlocked), r.title("1").State)
+}
+
+func TestAFindingOutlastsTheLinkThatLedToIt(t *testing.T) {
+	const id = "jk09999999"
+	hart := authority.Credit{Name: "Hart, Jan", ID: id}
+	for want, finding := range map[index.State]curate.PersonEdit{
+		index.ControlledBlocked: {ID: id, Blocked: new(true)}, index.NoncontrolledPrivate: {ID: id, Death: new(1961)},
+	} {
+		r := newRig(t, indextest.SQLite(t))
+		library := r.library("mzk", largePages)
+		catalogue := func(pid, ccnb string) {
+			item := book(pid, "")
+			item.MODS = standin.Record{Issued: "1900", CCNB: ccnb, People: []standin.Person{{Name: hart.Name}}}.MODS()
+			library.Put(justEdited(item))
+		}
+		r.Authority = authoritytest.Load(t, r.Home, authoritytest.Book{CCNB: "cnb1", Credits: []authority.Credit{hart}},
+			authoritytest.Book{CCNB: "cnb2", Credits: []authority.Credit{hart}})
+		catalogue("by the bibliography", "cnb1")
+		catalogue("by the library", "cnb2")
+		r.harvest()
+		r.editPeople(finding)
+		authoritytest.Load(t, r.Home, authoritytest.Book{CCNB: "cnb2", Credits: []authority.Credit{hart}})
+		catalogue("by the library", "")
+		r.harvest()
+		r.update()
+		for _, title := range indextest.All(t, r.Index) {
+			r.want("dropped "+title.PID, string(want), title.State)
+		}
+	}
+}
+
+func TestTheBibliographyGivesRightsToAPrinterOfTheRecord(t *testing.T) {
+	r := newRig(t, indextest.SQLite(t))
+	translator := authority.Credit{Name: "Wirth, Zdeněk", Dates: "1878-1961", ID: "jk09999999", Roles: []string{"trl"}}
+	r.Authority = authoritytest.Load(t, r.Home,
+		authoritytest.Book{CCNB: "cnb1", Credits: []authority.Credit{translator}})
+	library := r.library("mzk", nil)
+	for _, id := range []string{"", translator.ID} {
+		item := book("as:"+id, "")
+		printer := standin.Person{Name: translator.Name, ID: id, Role: "prt"}
+		item.MODS = standin.Record{Issued: "1900", CCNB: "cnb1", People: []standin.Person{printer}}.MODS()
+		library.Put(item)
+	}
+	r.harvest()
+	r.want("closed", "[as: as:jk09999999]", r.pids(index.Filter{ReleaseFrom: 2032}))
 }

@@ -20,7 +20,7 @@ var (
 	ReasonNoLastDeath    = i18n.Text("read from the last author's cells, which do not settle the last death")
 	ReasonLinked         = i18n.Text("looked up in the authority file")
 	ReasonRecordChanged  = i18n.Text("the library's record changed")
-	ReasonRespelt        = i18n.Text("a name was respelt, and its old record stays for what curators entered there")
+	ReasonRespelt        = i18n.Text("a name or its link changed, and its old record stays for what curators entered")
 	ReasonReread         = i18n.Text("the stored record was read again")
 	ReasonTakenDown      = i18n.Text("closed in the library by someone else")
 	ReasonPublished      = i18n.Text("published to the library")

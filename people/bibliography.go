@@ -80,9 +80,11 @@ func (b *Batch) addFromBibliography(t *index.Title) {
 	})
 	var named []string
 	for i := range catalogued {
-		// One with no id lends no years to the record's entry, so they stay if they have any more.
+		// They stay if they have more than the record's entry: rights, or years that they have no id to lend it by.
 		listed, found := listedAs(&catalogued[i], credits)
-		if found && (listed.AuthorityID != "" || listed.DeathYear <= catalogued[i].DeathYear) {
+		hasMore := MayHoldRights(&listed) && !MayHoldRights(&catalogued[i]) ||
+			listed.AuthorityID == "" && listed.DeathYear > catalogued[i].DeathYear
+		if found && !hasMore {
 			named = append(named, listed.ID)
 		}
 	}

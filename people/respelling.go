@@ -2,6 +2,7 @@ package people
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"volno/authority"
@@ -10,10 +11,20 @@ import (
 	"volno/workflow"
 )
 
-// keepFindings is for a name that the catalogue now gives otherwise, and so under another id. The title would
-// lose a block, or a death that a curator found, with the old record. So that stays among its contributors,
-// and counts from when the new spelling does.
+// keepFindings is for a title that would lose a block, or a death that a curator found, with
+// a record that it no longer leads to. That record stays among its contributors.
 func (b *Batch) keepFindings(t *index.Draft) {
+	curated := b.withFormerLinks(t, b.withOldSpellings(t))
+	if !slices.EqualFunc(curated, t.Curated, index.Contributor.Equal) {
+		t.Curated = curated
+		t.Reason = cmp.Or(t.Reason, index.ReasonRespelt.String())
+		b.Link(t.Title)
+	}
+}
+
+// withOldSpellings returns the curators' entries, and one for each name that the
+// catalogue now gives otherwise, and so under another id, if it would lose a finding.
+func (b *Batch) withOldSpellings(t *index.Draft) []index.Contributor {
 	stored := t.Recorded()
 	if !isRecatalogued(t) {
 		stored = t.Title // a curator may have given the new spelling rights
@@ -45,11 +56,30 @@ func (b *Batch) keepFindings(t *index.Draft) {
 			}
 		}
 	}
-	if !slices.EqualFunc(curated, t.Curated, index.Contributor.Equal) {
-		t.Curated = curated
-		t.Reason = cmp.Or(t.Reason, index.ReasonRespelt.String())
-		b.Link(t.Title)
+	return curated
+}
+
+// withFormerLinks is withOldSpellings for a contributor who stays, but whom the national files now link
+// to someone else or to nobody. A curator who corrects the entry, or refuses the link, means to be rid of it.
+func (b *Batch) withFormerLinks(t *index.Draft, curated []index.Contributor) []index.Contributor {
+	stored := t.Recorded()
+	if maps.Equal(stored.Links, t.Links) {
+		return curated
 	}
+	now, _ := t.Contributors()
+	credits, _ := t.Credits()
+	for i, c := range now {
+		had, has := stored.Links[c.ID], t.Links[c.ID]
+		isCurators := had.By == index.ByCurator || has.By == index.ByCurator || b.isRefused(&c, had.ID) ||
+			i < len(t.Curated) && !isRecatalogued(t) && !slices.ContainsFunc(stored.Curated, c.Equal)
+		if !had.IsFirm() || isCurators || hasID(now, had.ID) {
+			continue
+		}
+		if b.losesFinding(&index.Credit{PersonID: had.ID}, &credits[i]) {
+			curated = keep(curated, index.Contributor{ID: had.ID, AuthorityID: had.ID, Full: NameOf(&c)}, &c)
+		}
+	}
+	return curated
 }
 
 func isRecatalogued(t *index.Draft) bool {
@@ -93,6 +123,7 @@ const associatedName = "asn"
 // keep adds an entry unless it is there. If its new spelling counts and it does not, it takes their roles.
 func keep(curated []index.Contributor, entry index.Contributor, respelt *index.Contributor) []index.Contributor {
 	if !hasID(curated, entry.ID) {
+		entry.Roles = []string{associatedName}
 		curated = append(curated, entry)
 	}
 	for i, c := range curated {
@@ -157,7 +188,7 @@ func (b *Batch) recordsOf(c *index.Credit) []string {
 
 // entryFor has no years, which would pass for a curator's and hide those of the record.
 func entryFor(c index.Contributor, credit *index.Credit) index.Contributor {
-	entry := index.Contributor{ID: credit.PersonID, Full: NameOf(&c), Dates: c.Dates, Roles: []string{associatedName}}
+	entry := index.Contributor{ID: credit.PersonID, Full: NameOf(&c), Dates: c.Dates}
 	if entry.ID == c.ID {
 		entry.AuthorityID = cmp.Or(c.AuthorityID, credit.KnownAs)
 	}
