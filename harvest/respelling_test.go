@@ -273,4 +273,9 @@ func TestTheBibliographyGivesRightsToAPrinterOfTheRecord(t *testing.T) {
 	}
 	r.harvest()
 	r.want("closed", "[as: as:jk09999999]", r.pids(index.Filter{ReleaseFrom: 2032}))
+	r.Authority = nil
+	if err := RequestReread(t.Context(), r.Home); err != nil {
+		t.Fatal(err)
+	}
+	r.want("read again without the file", "2 0 0", r.mustReread())
 }

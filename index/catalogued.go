@@ -8,8 +8,9 @@ import (
 // SetCatalogued replaces the people that the title's record names, and keeps those that the bibliography added.
 func (t *Title) SetCatalogued(people []Contributor) {
 	added := slices.DeleteFunc(slices.Clone(t.Catalogued), func(c Contributor) bool {
-		return !c.FromBibliography ||
-			slices.ContainsFunc(people, func(named Contributor) bool { return named.ID == c.ID })
+		return !c.FromBibliography || slices.ContainsFunc(people, func(named Contributor) bool {
+			return named.ID == c.ID && (len(named.Roles) == 0 || slices.Equal(named.Roles, c.Roles))
+		})
 	})
 	t.ReplaceCatalogued(slices.Concat(people, added))
 }
