@@ -51,7 +51,7 @@ func convert(from, to reflect.Value) (any, error) {
 	switch kind := to.Kind(); {
 	case kind == reflect.Struct || kind == reflect.Map:
 		if from.Kind() != reflect.Map {
-			return nil, errors.New("must hold keys and values")
+			return nil, errors.New("must hold keys and values, indented on the lines below it")
 		}
 	case isText && to.Type() == reflect.TypeFor[[]string]():
 		words := strings.Split(text, ",")
@@ -155,7 +155,11 @@ func (c *Config) reportUnknown(key string, text []byte, errs *validationErrors) 
 			return
 		}
 	}
-	message := "unknown key; allowed here: " + strings.Join(allowed, ", ")
+	message := "unknown key"
+	if others := keysNamed(name); len(others) > 0 {
+		message += " here, but there is " + strings.Join(others, " or ")
+	}
+	message += "; allowed here: " + strings.Join(allowed, ", ")
 	if filepath.Ext(c.File) == filepath.Ext(kappName) {
 		c.Warnings = append(c.Warnings, key+": "+message)
 		return

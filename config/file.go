@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"regexp"
+	"sort"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -117,10 +119,7 @@ func parseYAML(text []byte) (value any, err error) {
 		if errors.Is(err, io.EOF) {
 			return nil, nil
 		}
-		if bytes.Contains(text, []byte("\n\t")) {
-			err = fmt.Errorf("%w; indent with spaces, not tabs", err)
-		}
-		return nil, err
+		return nil, explainYAML(err, text)
 	}
 	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
 		return nil, fmt.Errorf("line %d: a second YAML document; remove the ---", second.Line)
@@ -130,6 +129,24 @@ func parseYAML(text []byte) (value any, err error) {
 	keepYAMLText(&document)
 	err = document.Decode(&value)
 	return value, err
+}
+
+var misindented = regexp.MustCompile(`did not find expected (key|'-' indicator)`)
+
+// explainYAML names the line that is indented wrongly, where the parser names the start of its section.
+func explainYAML(err error, text []byte) error {
+	if bytes.Contains(text, []byte("\n\t")) {
+		return fmt.Errorf("%w; indent with spaces, not tabs", err)
+	}
+	if !misindented.MatchString(err.Error()) {
+		return err
+	}
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	line := sort.Search(len(lines), func(count int) bool {
+		err := yaml.Unmarshal(bytes.Join(lines[:count], nil), new(yaml.Node))
+		return err != nil && misindented.MatchString(err.Error())
+	})
+	return fmt.Errorf("line %d is not indented as the others of its section, or has text after a closing quote", line)
 }
 
 func keepYAMLText(node *yaml.Node) {

@@ -69,6 +69,16 @@ func namesIn(section string) (names []string) {
 	return names
 }
 
+// keysNamed lists the keys that end in a name, in any section.
+func keysNamed(name string) (keys []string) {
+	for _, s := range schema {
+		if strings.EqualFold(s.name, name) {
+			keys = append(keys, join(s.parent, s.name))
+		}
+	}
+	return keys
+}
+
 // editsAllowed is how far a typo may be from a key that ends in this name.
 func editsAllowed(name string) int { return 1 + len(name)/5 }
 

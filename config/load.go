@@ -53,6 +53,9 @@ func Load(home, file string, validators ...Validator) (*Config, error) {
 		return nil, err
 	}
 	config.Warnings = bindVariables(v, variables, &errs)
+	if file == "" {
+		config.warnOfHiddenFiles()
+	}
 	config.decode(v, text, &errs)
 	config.Workflow.inherit(v.IsSet)
 	config.validate(&errs)
@@ -88,6 +91,16 @@ func Locate(home, file string) (*Config, error) {
 		config.File = cmp.Or(config.File, firstFile(config.Path(name)))
 	}
 	return config, nil
+}
+
+// warnOfHiddenFiles catches a config.yaml that was meant to add to KAPP's file, and takes its place.
+func (c *Config) warnOfHiddenFiles() {
+	found := slices.IndexFunc(FileNames, func(name string) bool { return c.Path(name) == c.File })
+	for _, name := range FileNames[found+1:] {
+		if found >= 0 && firstFile(c.Path(name)) != "" {
+			c.Warnings = append(c.Warnings, c.Path(name)+" is not read, since "+FileNames[found]+" is beside it")
+		}
+	}
 }
 
 // NameInHome returns the name under which a copy of the config file would be read alike from a home folder.

@@ -181,6 +181,12 @@ func TestMistakesAreNamedByKey(t *testing.T) {
 		{"workflow: {onsiteYear: ''}", "", `workflow.onsiteYear: is ""; use a whole number`},
 		{"workflow: {publicYaer: 120}", "", "workflow.publicYaer: unknown key; did you mean workflow.publicYear?"},
 		{"colour: blue", "", "colour: unknown key; allowed here: " + sections},
+		{"publicYear: 120", "", "publicYear: unknown key here, but there is workflow.publicYear; allowed here: timezone"},
+		{"admin: {clientId: a}", "", "but there is instances[].admin or executor.admin; allowed"},
+		{"instances: [{tokenurl: a}]", "", "but there is instances[].admin.tokenUrl; allowed here: acronym"},
+		{"backup: /backup", "", "backup: must hold keys and values, indented on the lines below it"},
+		{"instances:\n  - acronym: a\n    url: b\n\n  admin:\n    clientId: c", "", "line 5 is not indented as"},
+		{"timezone: UTC\nsolr:\n    url: b\n  corePrefix: c\n", "", "line 4 is not indented as"},
 		{"home: /tmp", "", "home: unknown key"},
 		{"workflow: 70", "", "workflow: must hold keys and values"},
 		{"client: {password: [hunter2]}", "", "client.password: must be a single value"},
@@ -264,6 +270,20 @@ func TestHomeAndFileAreFound(t *testing.T) {
 	expect(".kapp", "", "")
 	if _, err := Load(user, "missing.yaml"); err == nil {
 		t.Error("a missing --config was passed over")
+	}
+}
+
+func TestAConfigFileThatAnotherHidesIsNamed(t *testing.T) {
+	home := t.TempDir()
+	if err := os.CopyFS(home, fstest.MapFS{yamlName: {}, kappName: {Data: []byte("{}")}}); err != nil {
+		t.Fatal(err)
+	}
+	want := []string{filepath.Join(home, kappName) + " is not read, since config.yaml is beside it"}
+	if diff := cmp.Diff(want, mustLoad(t, home, "").Warnings); diff != "" {
+		t.Error(diff)
+	}
+	if chosen := mustLoad(t, home, filepath.Join(home, kappName)); len(chosen.Warnings) > 0 {
+		t.Errorf("with --config: %q", chosen.Warnings)
 	}
 }
 
