@@ -80,9 +80,14 @@ func (c *console) carryOut(r *request, s Services, ch change) error {
 		return err
 	case refusal != nil:
 		return ch.again(refusal)
-	default:
-		return r.done(resultOf(outcome).String(), ch.next)
 	}
+	done := resultOf(outcome)
+	if outcome.Closes() {
+		if done.Unsent, err = unsentClosings(r.Context(), s.Publisher); err != nil {
+			c.Log.Error("the libraries' closings could not be counted", "error", err) // the change is saved all the same
+		}
+	}
+	return r.done(done.String(), ch.next)
 }
 
 // attempt tells what is wrong with the request from a failure of the index.
@@ -150,6 +155,8 @@ func (r *request) preview(outcome curate.Outcome, digest string) previewPage {
 // result is what the page after a change says of it. It travels in that page's address.
 type result struct {
 	Changed, Opened, Closed, Failed int
+	// Unsent counts the closings, earlier ones too, that someone must make in a library by hand.
+	Unsent int
 	// Action is empty if nothing changed.
 	Action string
 }
@@ -166,15 +173,16 @@ func resultOf(outcome curate.Outcome) result {
 	return done
 }
 
-const resultFormat = "%d.%d.%d.%d.%s"
+const resultFormat = "%d.%d.%d.%d.%d.%s"
 
 func (d result) String() string {
-	return fmt.Sprintf(resultFormat, d.Changed, d.Opened, d.Closed, d.Failed, cmp.Or(d.Action, "-"))
+	return fmt.Sprintf(resultFormat, d.Changed, d.Opened, d.Closed, d.Failed, d.Unsent, cmp.Or(d.Action, "-"))
 }
 
 func parseResult(text string) *result {
 	var d result
-	if _, err := fmt.Sscanf(text, resultFormat, &d.Changed, &d.Opened, &d.Closed, &d.Failed, &d.Action); err != nil {
+	_, err := fmt.Sscanf(text, resultFormat, &d.Changed, &d.Opened, &d.Closed, &d.Failed, &d.Unsent, &d.Action)
+	if err != nil {
 		return nil
 	}
 	d.Action = strings.TrimPrefix(d.Action, "-")

@@ -1,9 +1,11 @@
 package console_test
 
 import (
+	"encoding/csv"
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -229,11 +231,68 @@ func TestCzechDownloadsCanBeImportedAgain(t *testing.T) {
 	s.wantStates(map[string]index.State{"novak1": index.ControlledPublic})
 
 	queue := v.get("/console/queue.csv?by=person&group=confirm").shows(200, "Vyřídí titulů", "tomankarel").html
-	lines := strings.Split(strings.TrimSpace(queue), "\n")
-	upload("people", lines[0]+",Potvrdit\n"+lines[1]+",ano\n").agree().shows(200, "Zveřejněno: 40")
+	upload("people", filledIn(t, queue, "tomankarel", "Potvrdit", "ano")).agree().shows(200, "Zveřejněno: 40")
 	for _, name := range []string{"queue", "forecast", "changes", "reports/work", "reports/public-domain"} {
 		v.get("/console/"+name+".csv").shows(200).lacks("_", "needs ", "presumed", "console")
 	}
+}
+
+// filledIn returns a downloaded table with some cells of one row set, each named by its heading.
+func filledIn(t *testing.T, table, key string, headingsAndCells ...string) string {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(table, "\uFEFF"))).ReadAll()
+	must(t, err)
+	row := slices.IndexFunc(rows, func(row []string) bool { return row[0] == key })
+	for pair := range slices.Chunk(headingsAndCells, 2) {
+		column := slices.Index(rows[0], pair[0])
+		if row < 0 || column < 0 {
+			t.Fatalf("no cell for %s under %s:\n%s", key, pair[0], table)
+		}
+		rows[row][column] = pair[1]
+	}
+	var text strings.Builder
+	must(t, csv.NewWriter(&text).WriteAll(rows))
+	return text.String()
+}
+
+func TestTheQueueIsFilledInAndSentBack(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		s := newSite(t, ix)
+		s.stockPeople()
+		v := s.visitAs(account.Curator)
+		upload := func(kind, content string) reply {
+			return v.get("/console/upload").form("upload").with("kind", kind).upload("a.csv", content)
+		}
+		titles := v.get("/console/queue.csv").html
+		people := v.get("/console/queue.csv?by=person").html
+		upload("edits", people).shows(400, "No header", "one of people by id")
+		upload("edits", v.get("/console/forecast.csv").html).shows(400, "needs one of the columns").lacks("unknown column")
+
+		upload("edits", filledIn(t, titles, "toman1", "last_year_death", "1990")).lacks("not one that is").agree()
+		upload("edits", filledIn(t, titles, "toman1", "last_year_death", "1946")).shows(400, "curator set it to 1990")
+		s.wantStates(map[string]index.State{"toman1": index.NoncontrolledPrivate})
+
+		// A correction in a column that is only for reading must not be passed over.
+		upload("people", filledIn(t, people, "tomankarel", "likely_death", "1990", "confirm", "yes")).
+			shows(400, "put the year into year_death")
+		upload("edits", filledIn(t, titles, "toman2", "date_issued_year", "1999")).
+			shows(200, "1999", "date_issued_year_kapp")
+
+		died := strconv.Itoa(s.Now().Year() - 71)
+		upload("people", filledIn(t, people, "novakjan", "year_death", died, "confirm", "yes")).agree()
+		s.wantStates(map[string]index.State{"novak1": index.NoncontrolledPublic, "novak2": index.NoncontrolledPublic})
+		upload("people", filledIn(t, people, "novakjan", "year_death", "1940")).shows(400, "since the export")
+	})
+}
+
+func TestADeathSavedForANameCanBeConfirmed(t *testing.T) {
+	s := newSite(t, indextest.SQLite(t))
+	s.stockPeople()
+	died := strconv.Itoa(s.Now().Year() - 71)
+	saved := s.visitAs(account.Curator).save("/console/person?id=novakjan", "years", "death", died).
+		shows(200, `value="novakjan"`, "Someone else, who died in "+died).lacks("on every title")
+	saved.form("confirm").submit("as", "novakjan").agree()
+	s.wantStates(map[string]index.State{"novak1": index.NoncontrolledPublic, "novak2": index.NoncontrolledPublic})
 }
 
 func TestHeldOpeningsNeedAnAdmin(t *testing.T) {

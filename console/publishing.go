@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/url"
 	"slices"
@@ -100,6 +101,19 @@ func (r *request) libraryPublishing(s Services, status publish.Status, failures 
 	first := slices.IndexFunc(library.Cards, func(card planCard) bool { return card.Count > 0 })
 	library.PlanLink = library.Cards[max(first, 0)].Link
 	return library, err
+}
+
+// unsentClosings counts the closed titles that are public in the libraries to which Volno does not publish.
+func unsentClosings(ctx context.Context, publisher *publish.Publisher) (count int, err error) {
+	statuses, err := publisher.Statuses()
+	for _, status := range statuses {
+		if status.Approval == nil {
+			pending, failure := publisher.Pending(ctx, status.Library)
+			count += pending.Close
+			err = errors.Join(err, failure)
+		}
+	}
+	return count, err
 }
 
 // chosenLibrary returns the status of the library that the request names.

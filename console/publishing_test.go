@@ -70,6 +70,22 @@ func TestAPlanIsReadApprovedAndPublished(t *testing.T) {
 	})
 }
 
+func TestAClosingThatVolnoWillNotSendSaysSo(t *testing.T) {
+	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
+		s := newSite(t, ix)
+		s.stockLibrary()
+		v := s.visitAs(account.Curator)
+		block := func(pid string) reply {
+			return v.save("/console/title?pid="+pid, "decide", "state", string(index.ControlledBlocked), "reason", "heirs")
+		}
+		const warning = "Readers can still open closed titles"
+		block("uuid:free").shows(200, "Saved.").lacks(warning)
+		block("uuid:new").shows(200, "Saved.", warning, ": 1.")
+		must(t, s.services.Publisher.Approve("mzk", "admin"))
+		block("uuid:right").shows(200, "Closed: 1").lacks(warning)
+	})
+}
+
 // await asks for a page until it has a text.
 func (v *visitor) await(path, text string) {
 	v.t.Helper()

@@ -5,6 +5,7 @@ import (
 
 	"volno/internal/sheet"
 	"volno/report"
+	"volno/transfer"
 )
 
 const queuePath = "/console/queue"
@@ -68,7 +69,7 @@ func (c *console) queue(r *request, s Services) error {
 func (r *request) queueCards(counts report.QueueCounts) []queueCard {
 	cards := []queueCard{
 		{Group: report.NeedsConfirming, Count: counts.Confirm, Tone: "open",
-			Meaning: r.T("As far as is known, every author died long enough ago.")},
+			Meaning: r.T("As far as is known, it is free now or by next 1 January.")},
 		{Group: report.NeedsReview, Count: counts.Review, Tone: "waiting",
 			Meaning: r.T("Its release year has come since a curator closed it, or new evidence protects it.")},
 		{Group: report.NeedsResearch, Count: counts.Research, Tone: "closed",
@@ -116,7 +117,7 @@ func (c *console) downloadQueue(r *request, s Services) error {
 	_, groups := queueGroups(r.Form.Get("group"))
 	return c.download(r, "queue", func(w sheet.Writer) error {
 		if r.Form.Get("by") != "person" {
-			return s.Reports.WriteQueue(r.Context(), w, groups)
+			return transfer.ExportQueue(r.Context(), s.Reports, groups, w)
 		}
 		waiting, err := s.Reports.QueueByPerson(r.Context(), groups)
 		if err == nil {
@@ -125,6 +126,6 @@ func (c *console) downloadQueue(r *request, s Services) error {
 		if err != nil {
 			return err
 		}
-		return report.WriteWaitingPeople(w, waiting)
+		return transfer.ExportWaitingPeople(r.Context(), s.Transfer.Index, waiting, w)
 	})
 }

@@ -84,8 +84,7 @@ func (c *console) upload(r *request, s Services) error {
 		if len(page.Summary.Faults) > 0 && service.IsDryRun() {
 			return outcome, i18n.Errorf("nothing was saved, because of the faults below")
 		}
-		outcome = service.OutcomeOf(index.Action{ID: page.Summary.Action}, page.Summary.Titles)
-		outcome.Action = page.Summary.Action
+		outcome = page.Summary.Outcome()
 		if kind == transfer.Contracts {
 			outcome.Contracts = page.Summary.Added + page.Summary.Changed
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"volno/i18n"
 	"volno/index"
@@ -73,6 +74,14 @@ func (o *Outcome) add(action index.Action, results []updater.Result) {
 			o.Closed++
 		}
 	}
+}
+
+// Closes reports whether any title lost public, or was closed by a decision or a block.
+func (o Outcome) Closes() bool {
+	return o.Closed > 0 || slices.ContainsFunc(o.Titles, func(t Result) bool {
+		return t.NewState != t.PreviousState && t.NewState.License() == index.LicenseOnsite &&
+			t.NewState != index.NoncontrolledPrivate
+	})
 }
 
 // Err returns why people were refused, or titles failed.

@@ -84,7 +84,7 @@ func (r *Reports) PrintPerson(ctx context.Context, out io.Writer, p Person) erro
 			writeRecords(w, "Others of the name", p.SameName))
 		if err == nil && len(p.History) > 0 {
 			err = w.Table("History",
-				[]sheet.Column{{Name: "date"}, {Name: "user"}, {Name: "changes"}, {Name: "reason"}})
+				[]sheet.Column{{Name: "date"}, {Name: "user"}, {Name: "action"}, {Name: "changes"}, {Name: "reason"}})
 		}
 		for i := 0; i < len(p.History) && err == nil; i++ {
 			entry := &p.History[i]
@@ -92,8 +92,8 @@ func (r *Reports) PrintPerson(ctx context.Context, out io.Writer, p Person) erro
 			for _, change := range entry.Changes {
 				changes = append(changes, ChangeWords(change))
 			}
-			err = w.Row(entry.Date.In(r.now().Location()).Format(time.DateTime), entry.User, i18n.Join(changes, "; "),
-				entry.Reason)
+			err = w.Row(entry.Date.In(r.now().Location()).Format(time.DateTime), entry.User, entry.Action,
+				i18n.Join(changes, "; "), entry.Reason)
 		}
 		if err != nil || len(p.Titles) == 0 {
 			return err

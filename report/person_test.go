@@ -103,6 +103,9 @@ func TestSearchAndShow(t *testing.T) {
 			var text strings.Builder
 			must(t, errors.Join(err, r.PrintPerson(t.Context(), &text, person)))
 			wantText(t, text.String(), want...)
+			for _, entry := range person.History {
+				wantText(t, text.String(), entry.User+" "+entry.Action)
+			}
 		}
 		if _, err := r.Person(t.Context(), "nobody"); !errors.Is(err, report.ErrNoPerson) {
 			t.Error(err)

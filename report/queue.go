@@ -117,13 +117,11 @@ func ParsePlace(text string) Place {
 // Queue returns up to limit titles of some groups that follow a place. A title is in the first group that has it.
 func (r *Reports) Queue(ctx context.Context, groups []Group, after Place, limit int) (entries []Entry, err error) {
 	for _, group := range groups[max(slices.Index(groups, after.Group), 0):] {
-		search := index.Search{Filter: queueFilter(group), Order: index.ByIssue, Limit: limit - len(entries)}
+		var cursor index.Cursor
 		if group == after.Group {
-			search.After = after.Cursor
+			cursor = after.Cursor
 		}
-		titles, err := r.searchWhere(ctx, search, func(t *index.Title) bool {
-			return group != Disagrees || t.IsDisputed() && !slices.Contains(groups, queueGroupOf(t.Inputs()))
-		})
+		titles, err := r.titlesInQueue(ctx, groups, Place{group, cursor}, limit-len(entries))
 		if err != nil {
 			return nil, err
 		}
@@ -135,11 +133,14 @@ func (r *Reports) Queue(ctx context.Context, groups []Group, after Place, limit 
 	return entries, nil
 }
 
-// searchWhere reads on until it has the search's limit of titles that are wanted.
-func (r *Reports) searchWhere(
-	ctx context.Context, search index.Search, isWanted func(*index.Title) bool,
+// titlesInQueue returns up to limit titles that follow a place in its group, and are in no earlier one of groups.
+func (r *Reports) titlesInQueue(
+	ctx context.Context, groups []Group, after Place, limit int,
 ) (titles []*index.Title, err error) {
-	limit := search.Limit
+	search := index.Search{Filter: queueFilter(after.Group), Order: index.ByIssue, After: after.Cursor, Limit: limit}
+	isWanted := func(t *index.Title) bool {
+		return after.Group != Disagrees || t.IsDisputed() && !slices.Contains(groups, queueGroupOf(t.Inputs()))
+	}
 	for {
 		page, err := r.index.Titles().Search(ctx, search)
 		if err != nil {
@@ -157,22 +158,37 @@ func (r *Reports) searchWhere(
 	}
 }
 
-func (r *Reports) eachInQueue(ctx context.Context, groups []Group, visit func(Entry) error) error {
-	for after := (Place{}); ; {
-		entries, err := r.Queue(ctx, groups, after, entriesPerRead)
-		if err != nil || len(entries) == 0 {
-			return err
-		}
-		for _, entry := range entries {
-			if err := visit(entry); err != nil {
+// ScanQueue visits the titles of some groups in the queue's order, a page at a time.
+func (r *Reports) ScanQueue(ctx context.Context, groups []Group, visit func(Group, []*index.Title) error) error {
+	for _, group := range groups {
+		for after := (Place{Group: group}); ; {
+			titles, err := r.titlesInQueue(ctx, groups, after, entriesPerRead)
+			if err != nil {
 				return err
 			}
+			if len(titles) == 0 {
+				break
+			}
+			if err := visit(group, titles); err != nil {
+				return err
+			}
+			after.Cursor = titles[len(titles)-1].Cursor()
 		}
-		after = entries[len(entries)-1].Place()
 	}
+	return nil
 }
 
-// WriteQueue writes some groups of the queue as one table.
+func (r *Reports) eachInQueue(ctx context.Context, groups []Group, visit func(Entry) error) error {
+	return r.ScanQueue(ctx, groups, func(group Group, titles []*index.Title) error {
+		entries, err := r.entriesOf(ctx, titles, func(*index.Title) Group { return group })
+		for i := 0; i < len(entries) && err == nil; i++ {
+			err = visit(entries[i])
+		}
+		return err
+	})
+}
+
+// WriteQueue writes some groups of the queue as one table, for reading.
 func (r *Reports) WriteQueue(ctx context.Context, w sheet.Writer, groups []Group) error {
 	return writeEntries(w, func(visit func(Entry) error) error { return r.eachInQueue(ctx, groups, visit) })
 }

@@ -138,7 +138,7 @@ func (r *Reports) Name(ctx context.Context, waiting []WaitingPerson) error {
 	return nil
 }
 
-// WriteWaitingPeople writes them as one table, which `import people` can take back with the answers.
+// WriteWaitingPeople writes them as one table, for reading.
 func WriteWaitingPeople(w sheet.Writer, waiting []WaitingPerson) error {
 	err := w.Table("People", []sheet.Column{
 		{Name: "id", Width: 28}, {Name: "full", Width: 36}, {Name: "date", Width: 16},

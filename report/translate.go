@@ -26,6 +26,7 @@ var headings = map[string]i18n.Message{
 	"is_collective": i18n.Text("Collective work"), "is_official": i18n.Text("Official work"),
 	"last_author_excel": i18n.Text("Last author"), "note": i18n.Text("Note"), "labels": i18n.Text("Labels"),
 	"assigned_licenses": i18n.Text("Licences"), "id_ccnb": i18n.Text("National bibliography number"),
+	"id_issn":             i18n.Text("ISSN"),
 	"state_when_exported": i18n.Text("State when exported"), "inputs_when_exported": i18n.Text("Inputs when exported"),
 	"reason": i18n.Text("Reason"), "contributor": i18n.Text("Contributor"), "role": i18n.Text("Role"),
 	"authority_id": i18n.Text("Authority record"), "removed": i18n.Text("Removed"),

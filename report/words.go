@@ -80,7 +80,7 @@ func (e Explanation) summary(l i18n.Language) []string {
 		add(l.T("It waits longer, since a name with no years has not been looked up in an authority file."))
 	}
 	if c := e.Confirmation; c != nil {
-		add(l.T("As far as is known, everyone who counts died long enough ago, the last in %d. "+
+		add(l.T("As far as is known, everyone who counts has died, the last in %d. "+
 			"A curator only needs to confirm that year, and the release year becomes %d.", c.DeathYear, c.ReleaseYear))
 	}
 	return sentences

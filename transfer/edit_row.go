@@ -13,12 +13,13 @@ import (
 )
 
 func editLayout() layout {
-	l := layout{key: "pid", extra: []string{"reason"}, values: []string{
+	// The forecast has a column rule, which is no typo of role.
+	l := layout{key: "pid", extra: []string{"reason", "rule"}, values: []string{
 		"last_year_death", "date_issued_year_kapp", "is_anonymous", "is_pseudonymous", "is_collective", "is_official",
 		"last_author_excel", "note", "state",
 		"contributor", "role", "authority_id", "removed",
 	}, aliases: map[string]string{"roles": "role", "nameidentifier": "authority_id", "link": "authority_id"}}
-	for _, column := range titleColumns {
+	for _, column := range queueColumns() {
 		l.extra = append(l.extra, column.name)
 	}
 	return l

@@ -129,6 +129,11 @@ func (p *editPlan) addRow(row rowEdit, title *index.Title) {
 	}
 	p.byPID[title.PID] = append(earlier, row)
 	row.warnOfStale(&p.summary)
+	issued, err := parseYear(row.record.get("date_issued_year"))
+	if err == nil && issued != title.IssuedYear && row.record.get("date_issued_year_kapp") == "" {
+		p.summary.warn(i18n.Text("line %d: date_issued_year %d is not the catalogue's, and is not imported; "+
+			"a correction goes into date_issued_year_kapp", row.record.Line, issued))
+	}
 }
 
 // try finds the faults that only making the edits shows.

@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -42,6 +43,10 @@ func (l layout) read(file io.Reader, options sheet.Options, s *Summary) ([]recor
 		return slices.Contains(l.values, name) || name == "reason"
 	}
 	table, err := sheet.Read(file, options)
+	if errors.Is(err, sheet.ErrNoHeader) {
+		return nil, i18n.Errorf(
+			"%w; a table of edits is known by pid, one of people by id, and one of contracts by filename", err)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"volno/i18n"
 	"volno/index"
 	"volno/updater"
+	"volno/workflow"
 )
 
 func peopleLayout() layout {
@@ -150,6 +151,16 @@ func readPerson(r *rowReader, stored *index.Person) (edit curate.PersonEdit, ask
 		edit.Link = *link
 	}
 	edit.Confirm = readCell(r, "confirm", false, parseFlag) != nil
+	if edit.Confirm && edit.Death != nil && edit.Link+edit.Refuse+edit.MergeInto == "" && workflow.IsOnlyAName(edit.ID) {
+		edit.Link = edit.ID // the row says who it is, so the namesakes no longer count
+	}
+	// If a correction here were passed over, a confirmation would go by the wrong year.
+	likely := r.record.get("likely_death")
+	year, err := parseYear(likely)
+	isCorrected := likely != "" && (err != nil || !r.wasExported(setting("likely_death", year)))
+	if isExport && isCorrected && edit.Death == nil {
+		r.faults = append(r.faults, i18n.Errorf("likely_death is only Volno's suggestion: put the year into year_death"))
+	}
 	if isExport && stored != nil {
 		for _, field := range r.changedSince(inputsOfPerson(stored)) {
 			if r.gives(field) {

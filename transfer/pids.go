@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"volno/index"
+	"volno/report"
 )
 
 // FindTitles reads titles by their pids as people type them: perhaps without
-// uuid:, or in capitals. It returns those it finds, under what was typed.
+// uuid:, in capitals, or as an address in a reader. It returns those it finds, under what was typed.
 func FindTitles(ctx context.Context, ix index.Index, typed []string) (map[string]*index.Title, error) {
 	found := make(map[string]*index.Title, len(typed))
 	for _, spell := range []func(string) string{
@@ -18,6 +19,12 @@ func FindTitles(ctx context.Context, ix index.Index, typed []string) (map[string
 		strings.ToLower,
 		func(pid string) string {
 			return "uuid:" + strings.TrimSpace(strings.TrimPrefix(strings.ToLower(pid), "uuid:"))
+		},
+		func(pid string) string {
+			if !strings.Contains(pid, "://") {
+				return pid // in any other text, a uuid may be one of several
+			}
+			return report.SearchWords(pid)
 		},
 	} {
 		var pids []string

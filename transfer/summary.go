@@ -6,11 +6,14 @@ package transfer
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"volno/curate"
 	"volno/i18n"
+	"volno/index"
 	"volno/internal/sheet"
 	"volno/updater"
 )
@@ -118,24 +121,36 @@ func (s Summary) PrintProblems(w io.Writer) error {
 	return out.Flush()
 }
 
+// Outcome returns what the import did to the titles that it judged.
+func (s Summary) Outcome() curate.Outcome {
+	outcome := curate.Outcome{Action: s.Action, DryRun: s.DryRun, Titles: s.Titles}
+	for _, title := range s.Titles {
+		switch title.Effect {
+		case index.Opened:
+			outcome.Opened++
+		case index.Closed:
+			outcome.Closed++
+		}
+	}
+	return outcome
+}
+
 // Print writes the outcome for a terminal.
 func (s Summary) Print(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	for _, title := range s.Titles {
-		change := string(title.NewState)
-		if title.PreviousState != title.NewState {
-			change = fmt.Sprintf("%s -> %s", title.PreviousState, title.NewState)
-		}
-		fmt.Fprintln(out, sheet.Printable(title.PID+"  "+change))
-	}
+	counts := fmt.Sprintf("%d read: %d added, %d changed, %d unchanged.\n", s.Read, s.Added, s.Changed, s.Unchanged)
 	if s.DryRun {
-		fmt.Fprintf(out, "Dry run, nothing was written. %d read: %d to add, %d to change, %d unchanged.\n",
+		counts = fmt.Sprintf("%d read: %d to add, %d to change, %d unchanged.\n",
 			s.Read, s.Added, s.Changed, s.Unchanged)
-	} else {
-		fmt.Fprintf(out, "%d read: %d added, %d changed, %d unchanged.\n", s.Read, s.Added, s.Changed, s.Unchanged)
 	}
-	if s.Action != "" {
-		fmt.Fprintf(out, "`volno changes --action %s` lists the changes.\n", s.Action)
+	switch {
+	case len(s.Titles) > 0:
+		_, err := io.WriteString(w, counts)
+		return errors.Join(err, s.Outcome().Print(w))
+	case s.DryRun:
+		counts = "Dry run, nothing was written. " + counts
+	case s.Action != "":
+		counts += "`volno changes --action " + s.Action + "` lists the changes.\n"
 	}
-	return out.Flush()
+	_, err := io.WriteString(w, counts)
+	return err
 }

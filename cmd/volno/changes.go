@@ -73,6 +73,14 @@ func (a *app) runChanges(ctx context.Context, options changesOptions) (err error
 		if format == "json" {
 			return parts.reports.WriteChangesJSON(ctx, out, filter)
 		}
-		return writeTable(out, format, func(w sheet.Writer) error { return parts.reports.WriteChanges(ctx, w, filter) })
+		var table countedTable
+		err := writeTable(out, format, func(w sheet.Writer) error {
+			table.Writer = w
+			return parts.reports.WriteChanges(ctx, &table, filter)
+		})
+		if err == nil && table.rows == 0 && format == "table" {
+			_, err = fmt.Fprintln(out, "\nNo title has such a change. `volno people show ID` lists those to a person.")
+		}
+		return err
 	})
 }

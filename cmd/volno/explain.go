@@ -66,7 +66,7 @@ func (a *app) explain(ctx context.Context, target string, options explainOptions
 	}
 	if titles[pid] == nil {
 		return report.Explanation{}, fmt.Errorf("%q not found: it is neither a pid in the index nor a file; "+
-			"a pid starts with uuid:, and is in the address of the title in the library's reader", target)
+			"a pid starts with uuid:, and the title's address in the library's reader will do too", target)
 	}
 	return parts.reports.Explain(ctx, titles[pid])
 }

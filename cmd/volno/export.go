@@ -37,6 +37,9 @@ func newExportCommand(a *app) *cobra.Command {
 				})
 			},
 		}
+		if c == index.People {
+			export.Aliases = []string{"people"} // as `volno import people` takes the table back
+		}
 		if c == index.Titles {
 			export.Flags().StringSliceVar(&options.states, "state", nil, "only titles in this `state`; may be repeated")
 			export.Flags().StringSliceVar(&options.libraries, "library", nil,

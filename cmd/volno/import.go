@@ -95,6 +95,10 @@ func newImportCommand(a *app) *cobra.Command {
 
 func (a *app) importDocuments(c index.Collection) importFunc {
 	return func(ctx context.Context, file *os.File, options importOptions) (transfer.Summary, error) {
+		if c != index.Contracts && isSpreadsheet(file) {
+			return transfer.Summary{}, errors.New("it is not JSON Lines, with one object on each line; " +
+				"give a spreadsheet to `volno import edits` or `volno import people`")
+		}
 		a.makesIndex = !options.DryRun
 		a.doesWithoutIndex = options.DryRun
 		parts, err := a.openCore(ctx)
@@ -170,6 +174,7 @@ func (a *app) runImport(ctx context.Context, path string, options importOptions,
 	if err != nil {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
+	defer a.remindOfLibrary(summary.Outcome())
 	switch {
 	case options.json && (err == nil || len(summary.Faults) > 0):
 		return errors.Join(err, a.printJSON(summary))

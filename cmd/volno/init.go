@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -120,9 +122,7 @@ func (a *app) writeStarter(starter config.Starter) error {
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, os.ErrExist) {
-		entry, err := a.config.Entry(starter.Library)
-		return cmp.Or(err, fmt.Errorf("%s exists, and stays as it is. To add the library, list it under instances:\n%s",
-			path, entry))
+		return a.refuseOverwrite(starter)
 	}
 	if err != nil {
 		return err
@@ -132,6 +132,26 @@ func (a *app) writeStarter(starter config.Starter) error {
 		return errors.Join(err, os.Remove(path)) // half a config would block the next attempt
 	}
 	return nil
+}
+
+// refuseOverwrite says what to add by hand to the config that exists.
+func (a *app) refuseOverwrite(starter config.Starter) error {
+	existing, err := config.Load(a.homeFlag, a.configFlag)
+	if err != nil {
+		existing = a.config // the next command names its mistakes
+	}
+	entry, err := a.config.Entry(starter.Library)
+	if err != nil {
+		return err
+	}
+	advice := "To add the library, list it under instances:\n" + entry
+	if slices.ContainsFunc(existing.Instances, func(i config.Instance) bool { return i.URL == starter.Library.URL }) {
+		advice = "It has this library already."
+	}
+	if starter.Authority && len(existing.Authority.Sources) == 0 {
+		advice += "\nTo use the authority file, set authority.sources to:\n" + strings.Join(config.NationalSources, "\n")
+	}
+	return fmt.Errorf("%s exists, and stays as it is. %s", a.config.FileToEdit(), advice)
 }
 
 func (a *app) printFirstSteps(starter config.Starter) error {

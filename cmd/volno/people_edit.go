@@ -10,7 +10,9 @@ import (
 
 	"volno/curate"
 	"volno/index"
+	"volno/internal/sheet"
 	"volno/transfer"
+	"volno/workflow"
 )
 
 // changeOptions are those of every command by which a curator changes something.
@@ -161,18 +163,27 @@ func (a *app) editPeople(ctx context.Context, edit curate.PersonEdit, ids []stri
 		edits[i].ID = strings.TrimSpace(id)
 	}
 	outcome, err := service.EditPeople(ctx, action, edits)
-	if err := a.printOutcome(outcome, err, options); err != nil || edit.Blocked == nil || !*edit.Blocked {
+	if err := a.printOutcome(outcome, err, options); err != nil {
 		return err
 	}
+	if id := outcome.People[0].ID; edit.Death != nil && *edit.Death != 0 && workflow.IsOnlyAName(id) {
+		fmt.Fprintf(a.stderr, "This is only a name, so the year is a guess until you confirm that the titles are "+
+			"this person's: `volno people confirm %s --as %[1]s`.\n", sheet.Printable(id))
+	}
+	return nil
+}
+
+// remindOfLibrary says what it takes until readers lose the books that a change has closed.
+// A running Volno may not send them: it knows only the credentials that it was started with.
+func (a *app) remindOfLibrary(outcome curate.Outcome) {
 	switch {
-	case options.dryRun:
+	case outcome.DryRun || !outcome.Closes():
 	case a.publishes():
-		fmt.Fprintln(a.stderr, "Unless `volno all` is running, run `volno publish` to close them in the library.")
+		fmt.Fprintln(a.stderr, "To be sure that the library has closed them, run `volno publish`.")
 	default:
 		fmt.Fprintln(a.stderr, "Publishing is not set up, so close them in the library yourself: "+
 			"`volno publish --dry-run --only close` lists them.")
 	}
-	return nil
 }
 
 func (a *app) printOutcome(outcome curate.Outcome, err error, options changeOptions) error {
@@ -183,6 +194,7 @@ func (a *app) printOutcome(outcome curate.Outcome, err error, options changeOpti
 		return err
 	}
 	err = errors.Join(err, outcome.Err())
+	defer a.remindOfLibrary(outcome)
 	if options.json {
 		return errors.Join(err, a.printJSON(outcome))
 	}

@@ -10,6 +10,7 @@ import (
 	"volno/internal/jsonio"
 	"volno/internal/sheet"
 	"volno/report"
+	"volno/transfer"
 )
 
 type queueOptions struct {
@@ -28,7 +29,8 @@ func newQueueCommand(a *app) *cobra.Command {
 			"  review    a decision needs a second look\n" +
 			"  research  someone's death is unknown: find it, and enter it with `volno people set`\n" +
 			"  disagree  the library shows the title otherwise\n\n" +
-			"Decide single titles in the console, or with `volno import edits`.",
+			"As CSV or xlsx, the list can be filled in and given to `volno import edits`, or by person to\n" +
+			"`volno import people`.",
 		Example: "  volno queue --group confirm --by-person\n  volno queue --output queue.xlsx",
 		Args:    cobra.NoArgs,
 		PreRunE: a.loadConfig,
@@ -64,11 +66,15 @@ func (a *app) runQueue(ctx context.Context, out io.Writer, format string, option
 	}
 	switch {
 	case options.byPerson:
-		err = printQueueByPerson(ctx, out, format, parts.reports, counts, groups)
+		err = printQueueByPerson(ctx, out, format, parts, counts, groups)
 	case format == "json":
 		err = parts.reports.WriteQueueJSON(ctx, out, counts, groups)
+	case format == "table":
+		err = sheet.Print(out, func(w sheet.Writer) error { return parts.reports.WriteQueue(ctx, w, groups) })
 	default:
-		err = writeTable(out, format, func(w sheet.Writer) error { return parts.reports.WriteQueue(ctx, w, groups) })
+		err = writeTable(out, format, func(w sheet.Writer) error {
+			return transfer.ExportQueue(ctx, parts.reports, groups, w)
+		})
 	}
 	if err == nil && format == "table" {
 		_, err = fmt.Fprintf(out,
@@ -76,18 +82,18 @@ func (a *app) runQueue(ctx context.Context, out io.Writer, format string, option
 			counts.Confirm, counts.Review, counts.Research, counts.Disagree)
 	}
 	if err == nil && format == "table" && counts.Confirm > 0 {
-		_, err = fmt.Fprintln(out, "`volno people confirm ID` settles a person's titles; --by-person lists the ids.")
+		_, err = fmt.Fprintln(out,
+			"`volno people confirm ID` settles a person's titles; `--group confirm --by-person` lists the ids.")
 	}
 	return err
 }
 
 func printQueueByPerson(
-	ctx context.Context, out io.Writer, format string,
-	reports *report.Reports, counts report.QueueCounts, groups []report.Group,
+	ctx context.Context, out io.Writer, format string, parts core, counts report.QueueCounts, groups []report.Group,
 ) error {
-	waiting, err := reports.QueueByPerson(ctx, groups)
+	waiting, err := parts.reports.QueueByPerson(ctx, groups)
 	if err == nil {
-		err = reports.Name(ctx, waiting)
+		err = parts.reports.Name(ctx, waiting)
 	}
 	switch {
 	case err != nil:
@@ -97,7 +103,11 @@ func printQueueByPerson(
 			Counts report.QueueCounts     `json:"counts"`
 			People []report.WaitingPerson `json:"people"`
 		}{counts, waiting})
+	case format == "table":
+		return sheet.Print(out, func(w sheet.Writer) error { return report.WriteWaitingPeople(w, waiting) })
 	default:
-		return writeTable(out, format, func(w sheet.Writer) error { return report.WriteWaitingPeople(w, waiting) })
+		return writeTable(out, format, func(w sheet.Writer) error {
+			return transfer.ExportWaitingPeople(ctx, parts.index, waiting, w)
+		})
 	}
 }

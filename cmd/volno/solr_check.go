@@ -53,7 +53,7 @@ func (a *app) runSolrCheck(ctx context.Context, asJSON bool) error {
 		a.printSolrReport(report)
 	}
 	if err == nil && !report.Usable {
-		err = errors.New("this Solr lacks what Volno needs; " +
+		err = errors.New("this Solr lacks what Volno needs. If it has the cores, check that solr.url ends in /solr; " +
 			"`volno solr install --solr-home FOLDER` writes schemas to compare with")
 	}
 	return err

@@ -102,9 +102,12 @@ func ColumnName(heading string) string {
 // isKey passes over long texts, which ColumnName would have to copy.
 func (o Options) isKey(cell string) bool { return len(cell) < 200 && ColumnName(cell) == o.Key }
 
+// ErrNoHeader means that no row has the key's column.
+var ErrNoHeader = i18n.Errorf("no header")
+
 func noHeader(key string) error {
-	return i18n.Errorf("no header: one of the first %d rows must name the column %s and at least one other",
-		maxHeaderRow, key)
+	return i18n.Errorf("%w: one of the first %d rows must name the column %s and at least one other",
+		ErrNoHeader, maxHeaderRow, key)
 }
 
 // newRow copies cells, so that the caller can use them again.
