@@ -191,22 +191,24 @@ func TestADecisionMadeSinceThePreviewIsNotOverwrittenUnasked(t *testing.T) {
 	s.wantStates(map[string]index.State{"toman1": index.ControlledBlocked})
 }
 
+// upload sends a table from the upload page.
+func (v *visitor) upload(kind, content string) reply {
+	return v.get("/console/upload").form("upload").with("kind", kind).upload("a.csv", content)
+}
+
 func TestUploads(t *testing.T) {
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		s := newSite(t, ix)
 		s.stockPeople()
 		v := s.visitAs(account.Curator)
-		upload := func(kind, content string) reply {
-			return v.get("/console/upload").form("upload").with("kind", kind).upload("a.csv", content)
-		}
-		upload("edits", "pid,last_year_death\ntoman1,soon\n").shows(400, "Nothing was saved", "Line 2")
-		upload("edits", "").shows(400, "empty")
-		asked := upload("edits", "pid,last_year_death\ntoman1,1946\n").
+		v.upload("edits", "pid,last_year_death\ntoman1,soon\n").shows(400, "Nothing was saved", "Line 2")
+		v.upload("edits", "").shows(400, "empty")
+		asked := v.upload("edits", "pid,last_year_death\ntoman1,1946\n").
 			shows(200, "This would open a title", "Rows read: 1")
 		s.wantStates(map[string]index.State{"toman1": index.ToControl})
 		asked.agree().shows(200, "Opened: 1", `id="undo"`)
-		upload("people", "id;confirm\ntomankarel;ano\n").shows(200, "public: 39", "no translator").agree()
-		upload("contracts", "filename,ccnb,license\na.pdf,cnb1,mzk_a\n").shows(200, "Contracts that would change: 1").
+		v.upload("people", "id;confirm\ntomankarel;ano\n").shows(200, "public: 39", "no translator").agree()
+		v.upload("contracts", "filename,ccnb,license\na.pdf,cnb1,mzk_a\n").shows(200, "Contracts that would change: 1").
 			agree().shows(200, `id="undo"`)
 
 		thief := asked.forms()[1]
@@ -220,18 +222,15 @@ func TestCzechDownloadsCanBeImportedAgain(t *testing.T) {
 	s.stockPeople()
 	v := s.visitAs(account.Curator)
 	v.language = "cs"
-	upload := func(kind, content string) reply {
-		return v.get("/console/upload").form("upload").with("kind", kind).upload("a.csv", content)
-	}
 	table := v.get("/console/titles.csv?q=pocty").shows(200, "Úmrtí posledního autora", "čeká na kurátora").
 		lacks("TO_CONTROL", "last_year_death", "presumed").html
-	upload("edits", "pid;Úmrtí posledního autora\ntoman1;brzy\n").shows(400, "Řádek 2", "není čtyřmístný rok")
-	upload("edits", table).agree().shows(200, "Nebylo co měnit")
-	upload("edits", strings.Replace(table, "čeká na kurátora", "Zveřejněno kurátorem", 1)).agree()
+	v.upload("edits", "pid;Úmrtí posledního autora\ntoman1;brzy\n").shows(400, "Řádek 2", "není čtyřmístný rok")
+	v.upload("edits", table).agree().shows(200, "Nebylo co měnit")
+	v.upload("edits", strings.Replace(table, "čeká na kurátora", "Zveřejněno kurátorem", 1)).agree()
 	s.wantStates(map[string]index.State{"novak1": index.ControlledPublic})
 
 	queue := v.get("/console/queue.csv?by=person&group=confirm").shows(200, "Vyřídí titulů", "tomankarel").html
-	upload("people", filledIn(t, queue, "tomankarel", "Potvrdit", "ano")).agree().shows(200, "Zveřejněno: 40")
+	v.upload("people", filledIn(t, queue, "tomankarel", "Potvrdit", "ano")).agree().shows(200, "Zveřejněno: 40")
 	for _, name := range []string{"queue", "forecast", "changes", "reports/work", "reports/public-domain"} {
 		v.get("/console/"+name+".csv").shows(200).lacks("_", "needs ", "presumed", "console")
 	}
@@ -260,28 +259,26 @@ func TestTheQueueIsFilledInAndSentBack(t *testing.T) {
 		s := newSite(t, ix)
 		s.stockPeople()
 		v := s.visitAs(account.Curator)
-		upload := func(kind, content string) reply {
-			return v.get("/console/upload").form("upload").with("kind", kind).upload("a.csv", content)
-		}
 		titles := v.get("/console/queue.csv").html
 		people := v.get("/console/queue.csv?by=person").html
-		upload("edits", people).shows(400, "No header", "one of people by id")
-		upload("edits", v.get("/console/forecast.csv").html).shows(400, "needs one of the columns").lacks("unknown column")
+		v.upload("edits", people).shows(400, "No header", "one of people by id")
+		v.upload("edits", v.get("/console/forecast.csv").html).
+			shows(400, "needs one of the columns").lacks("unknown column")
 
-		upload("edits", filledIn(t, titles, "toman1", "last_year_death", "1990")).lacks("not one that is").agree()
-		upload("edits", filledIn(t, titles, "toman1", "last_year_death", "1946")).shows(400, "curator set it to 1990")
+		v.upload("edits", filledIn(t, titles, "toman1", "last_year_death", "1990")).lacks("not one that is").agree()
+		v.upload("edits", filledIn(t, titles, "toman1", "last_year_death", "1946")).shows(400, "curator set it to 1990")
 		s.wantStates(map[string]index.State{"toman1": index.NoncontrolledPrivate})
 
 		// A correction in a column that is only for reading must not be passed over.
-		upload("people", filledIn(t, people, "tomankarel", "likely_death", "1990", "confirm", "yes")).
+		v.upload("people", filledIn(t, people, "tomankarel", "likely_death", "1990", "confirm", "yes")).
 			shows(400, "put the year into year_death")
-		upload("edits", filledIn(t, titles, "toman2", "date_issued_year", "1999")).
+		v.upload("edits", filledIn(t, titles, "toman2", "date_issued_year", "1999")).
 			shows(200, "1999", "date_issued_year_kapp")
 
 		died := strconv.Itoa(s.Now().Year() - 71)
-		upload("people", filledIn(t, people, "novakjan", "year_death", died, "confirm", "yes")).agree()
+		v.upload("people", filledIn(t, people, "novakjan", "year_death", died, "confirm", "yes")).agree()
 		s.wantStates(map[string]index.State{"novak1": index.NoncontrolledPublic, "novak2": index.NoncontrolledPublic})
-		upload("people", filledIn(t, people, "novakjan", "year_death", "1940")).shows(400, "since the export")
+		v.upload("people", filledIn(t, people, "novakjan", "year_death", "1940")).shows(400, "since the export")
 	})
 }
 
