@@ -96,7 +96,7 @@ func newImportCommand(a *app) *cobra.Command {
 func (a *app) importDocuments(c index.Collection) importFunc {
 	return func(ctx context.Context, file *os.File, options importOptions) (transfer.Summary, error) {
 		if c != index.Contracts && isSpreadsheet(file) {
-			return transfer.Summary{}, errors.New("it is not JSON Lines, with one object on each line; " +
+			return transfer.Summary{}, errors.New("it is not JSON Lines in UTF-8, with one object on each line; " +
 				"give a spreadsheet to `volno import edits` or `volno import people`")
 		}
 		a.makesIndex = !options.DryRun
