@@ -19,6 +19,8 @@ const (
 	BackupFailed     Kind = "backup-failed"
 	AuthorityOld     Kind = "authority-old"
 	JobFailed        Kind = "job-failed"
+	// RestartNeeded means that an approved library's settings are newer than the process, which alone finds this.
+	RestartNeeded Kind = "restart-needed"
 	// ModeFailed means that a mode which should keep running has exited. It is only sent, and never listed.
 	ModeFailed Kind = "mode-failed"
 	// CheckFailed means that a store could not be read, so other alerts may be missing.

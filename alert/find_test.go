@@ -3,6 +3,7 @@ package alert_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"testing"
 	"time"
 
@@ -107,6 +108,27 @@ func TestFailedPublishingSaysWhetherReadersGetWhatTheyShouldNot(t *testing.T) {
 
 	r.run("publish", "", nil)
 	r.writeJSON(file, publish.Status{LastRun: &publish.Run{}})
+	r.want()
+}
+
+func TestADaemonThatStartedBeforeAnApprovedLibraryWasSetUpAsksForARestart(t *testing.T) {
+	r := newRig(t, withLibrary)
+	r.must(os.WriteFile(r.Config.Path("config.yaml"), []byte(`
+instances:
+  - acronym: nkp
+    url: https://kramerius.example.org/search/api/client/v7.0
+    admin: {tokenUrl: "https://login.example.org/token", clientId: volno, clientSecret: secret}
+`), 0o600))
+	r.want()
+
+	current, err := config.Load(r.Config.Home, "")
+	r.must(err)
+	publisher := publish.Publisher{Home: current.Home, Instances: current.Instances, Now: r.Now, Log: r.Log}
+	r.must(publisher.Approve("nkp", "jana"))
+	r.want("Restart Volno: its settings for nkp have changed\n" +
+		"  Until then it sends nothing to that library, not even a closing.\n")
+
+	r.Config = current
 	r.want()
 }
 

@@ -6,13 +6,40 @@ import (
 
 	"volno/authority"
 	"volno/backup"
+	"volno/config"
 	"volno/harvest"
 	"volno/i18n"
 	"volno/publish"
 )
 
+func publishingStatuses(settings *config.Config) ([]publish.Status, error) {
+	return (&publish.Publisher{Home: settings.Home, Instances: settings.Instances}).Statuses()
+}
+
+// forgottenRestart is for a daemon that started before a library was set up. Whoever has approved
+// the library since then expects closings to be sent.
+func (s *search) forgottenRestart(running []publish.Status) (alerts []Alert) {
+	current, err := config.Load(s.Config.Home, s.Config.File)
+	if err != nil { // someone may be editing it, and the next start names its mistakes
+		return nil
+	}
+	wanted, _ := publishingStatuses(current) // an approval that cannot be read does not hold
+	for _, status := range wanted {
+		isKnown := func(own publish.Status) bool { return own.Library == status.Library && own.Approval != nil }
+		if status.Approval != nil && !slices.ContainsFunc(running, isKnown) {
+			alerts = append(alerts, Alert{
+				Kind: RestartNeeded, Subject: status.Library,
+				Text:   i18n.Text("Restart Volno: its settings for %s have changed", status.Library),
+				Detail: i18n.Text("Until then it sends nothing to that library, not even a closing."),
+			})
+		}
+	}
+	return alerts
+}
+
 func (s *search) failedPublishing(context.Context) (alerts []Alert, err error) {
-	statuses, err := (&publish.Publisher{Home: s.Config.Home, Instances: s.Config.Instances}).Statuses()
+	statuses, err := publishingStatuses(s.Config)
+	alerts = s.forgottenRestart(statuses)
 	for _, status := range statuses {
 		if !status.Configured || status.Problem() == nil && status.Failed == 0 {
 			continue
