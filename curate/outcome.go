@@ -135,7 +135,9 @@ func (o Outcome) Print(w io.Writer) error {
 	} else {
 		line("Titles: %d changed, %d opened, %d closed.", changed, o.Opened, o.Closed)
 	}
-	if o.Action != "" {
+	if o.Action != "" && changed == 0 {
+		line("`volno undo %s` takes it back.", o.Action)
+	} else if o.Action != "" {
 		line("`volno changes --action %s` lists the changes.", o.Action)
 	}
 	return out.Flush()

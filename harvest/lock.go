@@ -67,7 +67,8 @@ func (l *Lock) lockFile() (io.Closer, error) {
 		return nil, fmt.Errorf("lock the home folder: %w", err)
 	}
 	if !locked {
-		return nil, fmt.Errorf("another harvester is already running on %s: stop it, or use another --home", l.home)
+		return nil, fmt.Errorf("another harvester is already running on %s: stop it, or use another --home; "+
+			"under `volno all`, `volno jobs run harvest` harvests now", l.home)
 	}
 	return file, nil
 }
