@@ -66,6 +66,11 @@ func (m *modelTitle) record() record { return m.records[len(m.records)-1] }
 func (m *modelTitle) names(l *life) bool  { return m.record()[l].name != "" || m.listed[l].name != "" }
 func (m *modelTitle) counts(l *life) bool { return m.record()[l].counts() || m.listed[l].counts() }
 
+// agrees is false for someone whom a title may name twice, with rights under only one of their records.
+func (m *modelTitle) agrees(l *life) bool {
+	return m.record()[l].role == "" || m.listed[l].role == "" || m.record()[l].role == m.listed[l].role
+}
+
 // finding is a death or a block that a curator entered in a record. It binds the titles that have named it since.
 type finding struct {
 	of      *life
@@ -410,7 +415,7 @@ func (w *world) whyClosed(m *modelTitle, t *index.Title) string {
 	isAutomatic := workflow.IsAutomatic(t.State)
 	for _, f := range w.findings {
 		switch {
-		case !f.binds[m] || !m.counts(f.of):
+		case !f.binds[m] || !m.counts(f.of) || !m.agrees(f.of):
 		case f.isBlock && (isAutomatic || !slices.ContainsFunc(m.despite, f.of.hasID)):
 			return f.id + " is blocked"
 		case !f.isBlock && isAutomatic && f.of.death+w.Rules.AuthorDeadEnoughYear >= w.Now().Year():
