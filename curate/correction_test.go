@@ -125,3 +125,37 @@ func TestTheConfirmationOfOneTitleIsHeldToTheSameRule(t *testing.T) {
 	o.do(confirm("2"))
 	o.want("blocked, blocked, waits 2040")
 }
+
+func TestAConfirmationThatAnUndoBringsBackIsStillOne(t *testing.T) {
+	d := newDesk(t, indextest.SQLite(t))
+	indextest.Put(t, d.ix, byWirth("1", "wirth", 1930))
+	d.editPerson(t, personEdit{ID: "wirth", Death: new(1940)})
+	exported := &index.Record{Title: *indextest.Get(t, d.ix, "1")}
+	d.editPerson(t, personEdit{ID: "wirth", Confirm: true})
+	importing := index.NewAction(index.SourceImport, "jana", action.Now)
+	_, err := d.ix.ImportRecords(t.Context(), importing, []string{"1"},
+		func(string, *index.Record) (*index.Record, error) { return exported, nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.undo(t, importing.ID)
+	wasOpen := indextest.Get(t, d.ix, "1").IsPublic()
+	d.edit(t, "jana", curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{{Who: "Hart, Jan"}}})
+	if isOpen := indextest.Get(t, d.ix, "1").IsPublic(); !wasOpen || isOpen {
+		t.Errorf("open after the undo: %t, and with a translator: %t", wasOpen, isOpen)
+	}
+}
+
+func TestACuratorWhoEndsALinkIsRidOfItsFindings(t *testing.T) {
+	d := newDesk(t, indextest.SQLite(t))
+	d.updater.Authority = authoritytest.Load(t, t.TempDir(), peopletest.Persons...)
+	indextest.Put(t, d.ix, book("1", 1900, "Čapek, Karel"))
+	d.editPerson(t, personEdit{ID: capek, Death: new(1961)})
+	linking := d.edit(t, "jana",
+		curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{{Who: "capekkarel", Birth: new(1890)}}})
+	linked := indextest.Get(t, d.ix, "1").ReleaseYear
+	d.undo(t, linking)
+	if title := indextest.Get(t, d.ix, "1"); linked != 2032 || len(title.Curated) > 0 {
+		t.Errorf("linked, it opens in %d; undone, it has %v", linked, title.Curated)
+	}
+}

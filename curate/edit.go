@@ -200,8 +200,7 @@ func (s *Service) checkSlip(before, after *index.Title, persons *people.Batch) e
 
 func (e Edit) setInputs(t *index.Draft) {
 	if e.DeathYear != nil {
-		t.DeathYear = *e.DeathYear
-		t.SetLabel(workflow.ConfirmedLabel, e.Confirms)
+		t.SetDeath(*e.DeathYear, e.Confirms)
 	}
 	set(&t.CorrectedYear, e.CorrectedYear)
 	set(&t.IsAnonymous, e.IsAnonymous)

@@ -169,7 +169,6 @@ func (t titleEdit) confirm(isTicked bool) (why i18n.Message, isLeftOut bool) {
 	if hints := people.Hints(t.Title, t.record); len(hints) > 0 && !isTicked {
 		return hints[0].Message(), true
 	}
-	t.DeathYear = death
-	t.SetLabel(workflow.ConfirmedLabel, true)
+	t.SetDeath(death, true)
 	return why, false
 }

@@ -65,6 +65,8 @@ func inputChanges(before, after *Title) []Change {
 		linkChanges(before, after),
 		valueChange(FieldCorrectedYear, before.CorrectedYear, after.CorrectedYear),
 		valueChange(FieldDeathYear, before.DeathYear, after.DeathYear),
+		textChanges(FieldLabel,
+			WithIf(nil, ConfirmedLabel, before.IsConfirmed()), WithIf(nil, ConfirmedLabel, after.IsConfirmed())),
 		flagChange(FieldIsAnonymous, before.IsAnonymous, after.IsAnonymous),
 		flagChange(FieldIsPseudonymous, before.IsPseudonymous, after.IsPseudonymous),
 		flagChange(FieldIsCollective, before.IsCollective, after.IsCollective),

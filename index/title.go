@@ -105,6 +105,19 @@ func (t *Title) IsPart() bool { return t.RootPID != "" && t.RootPID != t.PID }
 // HasRootTitle reports whether the root title is more than blank.
 func (t *Title) HasRootTitle() bool { return strings.TrimSpace(t.RootTitle) != "" }
 
+// ConfirmedLabel says that "the author's death is confirmed": DeathYear was not typed, but follows from
+// the deaths of the title's people. The history records it with the year, so that an undo brings back both.
+const ConfirmedLabel = "Úmrtí autora je potvrzeno"
+
+// SetDeath gives the title its last death, which is typed or confirmed.
+func (t *Title) SetDeath(year int, isConfirmed bool) {
+	t.DeathYear = year
+	t.Labels = WithIf(t.Labels, ConfirmedLabel, isConfirmed)
+}
+
+// IsConfirmed reports whether the title has the ConfirmedLabel.
+func (t *Title) IsConfirmed() bool { return slices.Contains(t.Labels, ConfirmedLabel) }
+
 // IsPublic reports whether the title has the licence public.
 func (t *Title) IsPublic() bool { return slices.Contains(t.AssignedLicenses, LicensePublic) }
 

@@ -30,6 +30,9 @@ func (b *Batch) Link(t *index.Title) {
 // Relink is Link for a title that is about to be written or judged. It keeps what curators found
 // out about people whom the catalogue respells, and withdraws a confirmation that no longer holds.
 func (b *Batch) Relink(t *index.Draft, rules workflow.Rules) {
+	if t.Damage != "" { // it can only be closed
+		return
+	}
 	followNewRights(t)
 	b.Link(t.Title)
 	b.keepFindings(t)

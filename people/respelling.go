@@ -63,15 +63,17 @@ func (b *Batch) withOldSpellings(t *index.Draft) []index.Contributor {
 // to someone else or to nobody. A curator who corrects the entry, or refuses the link, means to be rid of it.
 func (b *Batch) withFormerLinks(t *index.Draft, curated []index.Contributor) []index.Contributor {
 	stored := t.Recorded()
-	if maps.Equal(stored.Links, t.Links) {
+	if len(stored.Links) == 0 || maps.Equal(stored.Links, t.Links) {
+		return curated
+	}
+	if !isRecatalogued(t) && !slices.EqualFunc(stored.Curated, t.Curated, index.Contributor.Equal) {
 		return curated
 	}
 	now, _ := t.Contributors()
 	credits, _ := t.Credits()
 	for i, c := range now {
-		had, has := stored.Links[c.ID], t.Links[c.ID]
-		isCurators := had.By == index.ByCurator || has.By == index.ByCurator || b.isRefused(&c, had.ID) ||
-			i < len(t.Curated) && !isRecatalogued(t) && !slices.ContainsFunc(stored.Curated, c.Equal)
+		had := stored.Links[c.ID]
+		isCurators := had.By == index.ByCurator || t.Links[c.ID].By == index.ByCurator || b.isRefused(&c, had.ID)
 		if !had.IsFirm() || isCurators || hasID(now, had.ID) {
 			continue
 		}

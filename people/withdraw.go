@@ -11,22 +11,22 @@ import (
 // checkConfirmation holds a confirmed death to what it was given on: that everyone who counts is known to be dead.
 // It does not ask what has changed, since other programs change a title's people and leave no entry.
 func (b *Batch) checkConfirmation(t *index.Draft, rules workflow.Rules) {
-	if !slices.Contains(t.Labels, workflow.ConfirmedLabel) {
+	if !t.IsConfirmed() {
 		return
 	}
 	if wasRetyped(t) {
-		t.SetLabel(workflow.ConfirmedLabel, false)
+		t.SetDeath(t.DeathYear, false)
 		return
 	}
 	contributors, _ := t.Contributors()
 	hasRecord := func(c index.Contributor) bool { return MayHoldRights(&c) && b.Record(c.ID) != nil }
-	if t.Action().Source.IsAutomatic() && !slices.ContainsFunc(contributors, hasRecord) {
+	source := t.Action().Source // none where an update is foretold
+	if (source == "" || source.IsAutomatic()) && !slices.ContainsFunc(contributors, hasRecord) {
 		return // nobody can be looked at, as while an index is being imported, or a library has left out the names
 	}
 	uncovered, anyoneCounts := b.withoutDeath(t.Title, rules)
 	if (len(uncovered) > 0 || !anyoneCounts) && b.opensSoonerByDeath(t.Inputs(), rules) {
-		t.DeathYear = 0
-		t.SetLabel(workflow.ConfirmedLabel, false)
+		t.SetDeath(0, false)
 		t.Reason = index.WithdrawalReason(t.Reason, uncovered)
 	}
 }

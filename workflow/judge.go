@@ -53,7 +53,7 @@ func (r Rules) judge(in *index.Inputs, past *standing, s Situation) Decision {
 		stored := storedStanding(in)
 		d.To, d.Ground = r.nextState(in, &d.Release, &stored, s)
 	}
-	d.isUnconfirmed = !d.Release.AllHaveDied && slices.Contains(in.Labels, ConfirmedLabel)
+	d.isUnconfirmed = !d.Release.AllHaveDied && slices.Contains(in.Labels, index.ConfirmedLabel)
 	d.isSuspect = !in.HasRootTitle
 	d.isUnread = past == nil && !in.IsParent() && !d.IsTransition()
 	d.onlyNeedsConfirming = d.To == index.ToControl && d.Ground != OtherModel &&

@@ -12,8 +12,6 @@ const (
 	SuspectLabel = "Kniha není z krameria, nebo má podezřelá data"
 	// ConfirmLabel marks a waiting title for which "confirming the author's death is enough".
 	ConfirmLabel = "Stačí potvrdit úmrtí autora"
-	// ConfirmedLabel marks a title on which "the author's death is confirmed", and not typed.
-	ConfirmedLabel = "Úmrtí autora je potvrzeno"
 	// BlockLabel marks a title that is blocked because "an author is blocked".
 	BlockLabel = "Autor je blokován"
 	// ContradictionLabel marks a review for "new data about an author".
@@ -24,7 +22,8 @@ const (
 
 // KeepsLabel reports whether the rules set and remove a label.
 func KeepsLabel(label string) bool {
-	return slices.Contains([]string{ConfirmLabel, ConfirmedLabel, BlockLabel, ContradictionLabel, HeldLabel}, label)
+	kept := []string{ConfirmLabel, index.ConfirmedLabel, BlockLabel, ContradictionLabel, HeldLabel}
+	return slices.Contains(kept, label)
 }
 
 // labels returns the stored labels as the decision leaves them.
