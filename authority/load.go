@@ -192,6 +192,11 @@ func (l *loader) loadKind(ctx context.Context, kind Kind, sources []*source, old
 		return nil, fmt.Errorf("%w in the new one, which has %d %s against %d",
 			ErrShrunk, summary.Entries, kind.entries(), old.entries)
 	}
+	if summary.Changed { // a later load may bring back the version that is marked, when titles are linked to this one
+		if err := ForgetLinked(l.home); err != nil {
+			return nil, err
+		}
+	}
 	if err := os.Rename(path, kind.path(l.home)); err != nil {
 		return nil, err
 	}

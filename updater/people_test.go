@@ -154,6 +154,22 @@ func TestTitlesFollowTheAuthorityFile(t *testing.T) {
 	})
 }
 
+func TestTitlesFollowTheAuthorityFileBackToAnEarlierOne(t *testing.T) {
+	ix := indextest.SQLite(t)
+	indextest.Put(t, ix, wirths()[0])
+	home := t.TempDir()
+	u := newUpdater(ix)
+	u.Authority = authoritytest.Load(t, home, peopletest.Wirth)
+	night(t, u, nightly, 1, 0)
+	authoritytest.Load(t, home, authoritytest.Person{ID: peopletest.Wirth.ID, Name: "Wirth, Z.", Dates: "1878-1916"})
+	if _, err := u.Recalculate(t.Context(), "jana", []string{"1"}); err != nil {
+		t.Fatal(err)
+	}
+	authoritytest.Load(t, home, peopletest.Wirth)
+	night(t, u, nightly, 1, 0)
+	wantTitles(t, ix, "PRIVATE 2032 onsite")
+}
+
 func TestFindingsOutlastAMergeInTheAuthorityFile(t *testing.T) {
 	indextest.OnEachStore(t, func(t *testing.T, ix index.Index) {
 		indextest.Put(t, ix, wirths()[:2]...)
