@@ -55,6 +55,8 @@ func (p *issueParser) consume(i int) {
 		p.inRange = true
 	case t.is(",", ";"):
 		p.unbounded = p.unbounded || p.inRange
+		// In 1925 [chybně, vyšlo 1935], the mark does not mean the year after it.
+		p.ambiguous = len(p.mentions) > 0
 		if ts.at(ts.skip(i-1, -1, ".", "!")).is("]", ")") { // 1952 [chybně], 1925
 			p.dropLastIfWrong()
 			p.right = false

@@ -13,16 +13,17 @@ type vocabulary []entry
 type entry struct{ first, second string }
 
 var (
-	wrongWords = words("nespr* chyb* myln* omyl* falsch* irrt* wrong* erron* incorrect* misprint*")
-	rightWords = words("i+e ie id+est tj t+j to+jest ma+byt spr sprav* recte vere vlastne skutec* " +
+	wrongWords = words("nespr* chyb chyba chybn* myln* omyl* falsch* irrt* wrong* erron* incorrect* misprint*")
+	rightWords = words("i+e ie id+est tj t+j to+jest ma+byt spr sprav spravn* recte vere vlastne skutec* " +
 		"richtig* vielmehr d+h d+i correct* actually")
 	insteadOf   = words("misto namisto miesto statt fur for pro")
 	afterWords  = words("po post nach after apres od ab seit since from nejdriv* najskor fruhestens")
 	beforeWords = words("pred ante vor before avant")
 	notWords    = words("ne nie nikoli* nicht non not pas")
-	onwardWords = words("nasl* ff sq sqq seq seqq pozdeji neskor spater later onward* dale dosud doposud dodnes")
-	untilWords  = words("az do bis to usque")
-	orWords     = words("nebo n ci alebo oder or aut vel a und and et resp")
+	onwardWords = words("nasl* ff sq sqq seq seqq pozdeji neskor spater later onward* dale dosud doposud dodnes " +
+		"a+n a+dal* atd etc usw")
+	untilWords = words("az do bis to usque")
+	orWords    = words("nebo n ci alebo oder or aut vel a und and et resp")
 	// yearSources are places in a book that give a year of their own.
 	yearSources = words("tir tiraz* ob obal* dotisk* dotlac* tisk")
 	reprintNote = words("dotisk* dotlac* vyd* aufl* ed edition rocnik roc sv dil")

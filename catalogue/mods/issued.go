@@ -33,10 +33,25 @@ func issued(mods *element) (text string, issue dates.Issue) {
 			}
 		}
 		if len(statements) > 0 {
-			return statements[0].Text, dates.LatestIssue(statements)
+			return statements[0].Text, dates.LatestIssue(append(statements, printersDates(mods)...))
 		}
 	}
 	return "", dates.Issue{}
+}
+
+// printing is how an originInfo, or the text of a date, tells of the printer's work.
+var printing = regexp.MustCompile(`(?i)print|manufact|tisk|tlač|druck`)
+
+// printersDates count beside any other, since Czech records keep the year of a printing in dateCreated.
+func printersDates(mods *element) (statements []dates.Statement) {
+	for origin := range mods.all("originInfo") {
+		for date := range origin.all("dateCreated") {
+			if printing.MatchString(origin.attribute("transliteration") + origin.attribute("eventType") + date.text()) {
+				statements = append(statements, statementOf(date))
+			}
+		}
+	}
+	return statements
 }
 
 // isOfScan never holds of a dateIssued, since a digital edition may be a new one.

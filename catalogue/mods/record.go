@@ -16,7 +16,7 @@ import (
 )
 
 // ReaderVersion rises with every change to what is read from a record, so that the stored ones are read again.
-const ReaderVersion = 1
+const ReaderVersion = 2
 
 // ImpreciseLabel marks a date of issue with unknown digits, an open end or unreadable text.
 const ImpreciseLabel = "Nepřesné datum vydání"

@@ -81,6 +81,11 @@ func TestWhereTheDateComesFrom(t *testing.T) {
 		1991: origin(`<dateIssued>1889</dateIssued><dateModified encoding="iso8601">19910512</dateModified>`),
 		1950: origin(`<dateIssued>1889</dateIssued><dateOther type="manufacture">(1950 dotisk)</dateOther>`),
 		1951: origin(`<dateIssued>1889</dateIssued><displayDate>1889, dotisk 1951</displayDate>`),
+		1952: origin(`<dateIssued>1889</dateIssued><dateCreated>(1952 tisk)</dateCreated>`),
+		1953: origin(`<dateIssued>1889</dateIssued>`) +
+			`<originInfo transliteration="printer"><dateCreated>1953</dateCreated></originInfo>`,
+		1954: `<originInfo eventType="manufacture"><dateCreated>1954</dateCreated></originInfo>` + part("1889"),
+		1955: `<originInfo transliteration="printer"><dateCreated>1889</dateCreated></originInfo>` + part("1955"),
 		1762: origin(`<dateOther>1762</dateOther><dateCaptured>2010</dateCaptured><dateValid>2011</dateValid>`),
 		1763: origin(`<dateIssued>1763</dateIssued><dateOther type="digitized">2010</dateOther>`) +
 			`<originInfo eventType="digitization"><dateModified>2011</dateModified></originInfo>`,
