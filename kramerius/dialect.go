@@ -57,6 +57,8 @@ type Entry struct {
 	Indexed time.Time
 	// Asked is when its page was asked for, by our clock.
 	Asked time.Time
+	// path has the pids from the library's root down to its own, between slashes. A listing leaves it out.
+	path string
 }
 
 // Parent returns the pid of the title that this one is directly in, or "".
@@ -74,6 +76,7 @@ type document struct {
 	RootPID          values `json:"root.pid"`
 	RootTitle        values `json:"root.title"`
 	ParentPID        values `json:"own_parent.pid"`
+	Path             values `json:"own_pid_path"`
 	ParentModel      values `json:"own_parent.model"`
 	ParentTitle      values `json:"own_parent.title"`
 	Title            values `json:"title.search"`
@@ -101,6 +104,7 @@ func (d document) entry() Entry {
 		PID: first(d.PID, d.PID5), Model: first(d.Model, d.Model5), RootTitle: first(d.RootTitle, d.RootTitle5),
 		Title:    first(d.Title, d.Titles, d.Title5),
 		Modified: first(d.Modified, d.Modified5, d.Indexed),
+		path:     first(d.Path),
 	}
 	e.RootPID = cmp.Or(first(d.RootPID, d.RootPID5), e.PID)
 	d.place(&e)

@@ -73,6 +73,21 @@ func (a *Admin) PublicParts(ctx context.Context, titles []string) (map[string][]
 	return found, nil
 }
 
+const inPublicCollection = "in_collections.direct:* AND licenses_of_ancestors:public"
+
+// PublicMembers finds what lies at any depth in some roots, is in a collection, and inherits public. It returns one
+// such pid for each title that has any in it. No field of a title tells of them.
+func (a *Admin) PublicMembers(ctx context.Context, roots []string) (map[string]string, error) {
+	entries, err := a.lookUp(ctx, "root.pid", roots, inPublicCollection)
+	members := map[string]string{}
+	for _, e := range entries {
+		for _, title := range index.Without(strings.Split(e.path, "/"), e.PID) {
+			members[title] = e.PID
+		}
+	}
+	return members, err
+}
+
 // lookUp makes one attempt at each page, since a closing must not wait for the search.
 func (a *Admin) lookUp(ctx context.Context, field string, pids []string, filter string) (entries []Entry, err error) {
 	pids = slices.DeleteFunc(slices.Clone(pids), IsBadPID)
@@ -83,7 +98,7 @@ func (a *Admin) lookUp(ctx context.Context, field string, pids []string, filter 
 		}
 		query := url.Values{
 			"q": {field + `:("` + strings.Join(pids[:n], `" OR "`) + `")`}, "fq": {filter},
-			"fl": {a.dialect.fields}, "sort": {a.dialect.sortKey + " asc"},
+			"fl": {a.dialect.fields + ",own_pid_path"}, "sort": {a.dialect.sortKey + " asc"},
 			"rows": {strconv.Itoa(MaxPIDs)}, "wt": {"json"},
 		}
 		if entries, err = a.appendPages(ctx, entries, query); err != nil {

@@ -141,6 +141,8 @@ func (n *node) failure() error {
 	case n.parts.stillPublic() != "":
 		return i18n.Errorf("%s, which lies in it, is public by itself; close that in the library",
 			n.parts.stillPublic())
+	case n.parts.member != "":
+		return i18n.Errorf("%s, which lies in it, is still open: %w", n.parts.member, errInheritedFromCollection)
 	case n.parts.searchErr != nil:
 		return i18n.Errorf("the library's search did not tell whether any of its pages is public: %w",
 			n.parts.searchErr)

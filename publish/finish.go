@@ -45,7 +45,7 @@ func (n *node) isWronglyOpen() bool {
 	if n.readErr != nil {
 		return n.subject.Title.Verdict() == index.VerdictClosed && n.seen.IsPublic()
 	}
-	return n.parts.stillPublic() != "" ||
+	return n.parts.arePublic() ||
 		n.goal.closes && (n.grant().IsPublic() || slices.Contains(n.needed, removePublic))
 }
 

@@ -17,6 +17,8 @@ type parts struct {
 	searchErr  error
 	// found is one that the library's search last showed, or empty.
 	found string
+	// member is one that is public through a collection, which only the library's admin can mend, or empty.
+	member string
 	// pending are the steps that no process is known to have finished.
 	pending  []partStep
 	attempts map[partStep]int
@@ -35,6 +37,8 @@ func (p *parts) stillPublic() string {
 	}
 	return p.found
 }
+
+func (p *parts) arePublic() bool { return p.stillPublic() != "" || p.member != "" }
 
 func (p *parts) add(step partStep) {
 	if p.attempts == nil {
@@ -57,15 +61,22 @@ func (n *node) isClosed() bool {
 
 // mayHavePublicParts keeps a closed title in the plan, since nothing else would lead to its parts again.
 func (n *node) mayHavePublicParts() bool {
-	return n.isClosed() && !n.parts.isSearched || n.parts.stillPublic() != ""
+	return n.isClosed() && !n.parts.isSearched || n.parts.arePublic()
 }
 
 // findPublicParts looks into the titles that are closed, and reports whether that gave anything to send.
 func (s *session) findPublicParts(ctx context.Context, nodes []*node) bool {
 	closed := nodesWhere(nodes, (*node).isClosed)
+	var roots []string
+	for _, n := range closed {
+		roots = append(roots, n.root().pid)
+	}
 	var found map[string][]kramerius.Entry
+	var members map[string]string
 	s.search(ctx, func() (err error) {
-		found, err = s.admin.PublicParts(ctx, pidsOf(closed))
+		if found, err = s.admin.PublicParts(ctx, pidsOf(closed)); err == nil {
+			members, err = s.admin.PublicMembers(ctx, index.SortedSet(roots))
+		}
 		return err
 	})
 	for _, n := range closed {
@@ -74,6 +85,7 @@ func (s *session) findPublicParts(ctx context.Context, nodes []*node) bool {
 			continue
 		}
 		n.parts.found = ""
+		n.parts.member = members[n.pid]
 		for _, part := range found[n.pid] {
 			n.parts.found = part.PID
 			if n.hasParts { // they are titles with verdicts of their own, once a harvest has seen them

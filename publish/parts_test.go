@@ -139,6 +139,30 @@ func TestPublicUnitOfAClosedBookIsOnlyReported(t *testing.T) {
 	r.want("processes", "+onsite set; -public set", r.sent())
 }
 
+func TestPartInAPublicCollectionIsReportedUntilItIsTakenOut(t *testing.T) {
+	for _, member := range []string{"issue", "page"} {
+		r := newRig(t, standin.Version72, periodical("p"),
+			volume("p", "v", protected, public), volume("p", "other", protected, public),
+			inside("v", "issue", "periodicalitem"), inside("issue", "page", "page"), inside("other", "page2", "page"),
+			standin.Item{PID: "open", Model: "collection", Licenses: []string{public}},
+			standin.Item{PID: "plain", Model: "collection"})
+		r.library.Edit(member, func(item *standin.Item) { item.Collections = []string{"open"} })
+		r.library.Edit("page2", func(item *standin.Item) { item.Collections = []string{"plain"} })
+		r.decide(index.ControlledBlocked, "v", "other")
+		for range 2 {
+			r.failToPublish(member + ", which lies in it, is still open: it inherits public from a collection")
+			failure := r.status().Failures[0]
+			r.want("failures", "1 v true", r.status().Failed, failure.PID, failure.IsOpen)
+			r.harvest()
+		}
+
+		r.library.Edit(member, func(item *standin.Item) { item.Collections = nil })
+		r.publish()
+		r.want("licences, and failures", "[onsite] 0", r.granted("page"), r.status().Failed)
+		r.wantQuiet()
+	}
+}
+
 func TestPagesAreClosedOnceTheSearchIsBack(t *testing.T) {
 	for name, again := range map[string]func(r *rig){
 		"by the next run": func(r *rig) {

@@ -20,7 +20,7 @@ import (
 
 var (
 	modelTerm = regexp.MustCompile(`model:(\w+)`)
-	pidsTerm  = regexp.MustCompile(`^(pid|own_parent\.pid):\("(.*)"\)$`)
+	pidsTerm  = regexp.MustCompile(`^(pid|own_parent\.pid|root\.pid):\("(.*)"\)$`)
 	sinceTerm = regexp.MustCompile(`^(indexed|modified_date):\[(\S+) TO \*\]$`)
 )
 
@@ -61,6 +61,9 @@ func (l *Library) search(w http.ResponseWriter, query url.Values, v5 bool) {
 		reply.Response.NumFound++
 		if i >= start && len(reply.Response.Docs) < rows {
 			doc := documentOf(items[i], l.listedGrant(items[i].PID), v5)
+			if slices.Contains(fields, "own_pid_path") {
+				doc["own_pid_path"] = l.pathTo(items[i])
+			}
 			maps.DeleteFunc(doc, func(field string, _ any) bool { return !slices.Contains(fields, field) })
 			reply.Response.Docs = append(reply.Response.Docs, doc)
 			reply.NextCursor = base64.StdEncoding.EncodeToString([]byte(l.key(items[i])))
@@ -110,6 +113,10 @@ func (l *Library) parseFilter(filter string) (matches func(*Item) bool, err erro
 	switch rest, withFlag := strings.CutSuffix(filter, " OR accessibility:public OR (*:* -model:page)"); rest {
 	case "-model:page":
 		return func(item *Item) bool { return item.Model != "page" }, nil
+	case "in_collections.direct:* AND licenses_of_ancestors:public":
+		return func(item *Item) bool {
+			return len(item.Collections) > 0 && slices.Contains(l.Grant(item.PID).Inherited, index.LicensePublic)
+		}, nil
 	case "licenses:public OR contains_licenses:public":
 		return func(item *Item) bool {
 			l.mu.Lock()
@@ -146,14 +153,14 @@ func (l *Library) candidates(q string) (items []Item) {
 		return l.sorted
 	}
 	for named := range strings.SplitSeq(term[2], `" OR "`) {
-		pids := []string{named}
-		if term[1] != "pid" {
-			pids = l.childrenOf(named)
-		}
-		for _, pid := range pids {
-			if item, found := l.items[pid]; found && (pid == named || item.parent() == named) {
-				items = append(items, item)
-			}
+		item, found := l.items[named]
+		switch {
+		case term[1] == "own_parent.pid":
+			items = append(items, l.partsOf(named)...)
+		case term[1] == "root.pid":
+			items = append(items, l.treeOf(named)...)
+		case found:
+			items = append(items, item)
 		}
 	}
 	slices.SortFunc(items, byKey)

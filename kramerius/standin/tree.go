@@ -3,6 +3,7 @@ package standin
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"volno/index"
 )
@@ -73,6 +74,39 @@ func (l *Library) childrenOf(pid string) []string {
 		}
 	}
 	return l.admin.children[pid]
+}
+
+// partsOf is childrenOf without the members.
+func (l *Library) partsOf(pid string) (parts []Item) {
+	for _, child := range l.childrenOf(pid) {
+		if item, found := l.items[child]; found && item.parent() == pid {
+			parts = append(parts, item)
+		}
+	}
+	return parts
+}
+
+// treeOf returns the items that have a root, itself included.
+func (l *Library) treeOf(root string) []Item {
+	tree := []Item{l.items[root]}
+	if tree[0].parent() != root {
+		return nil
+	}
+	for i := 0; i < len(tree); i++ {
+		tree = append(tree, l.partsOf(tree[i].PID)...)
+	}
+	return tree
+}
+
+// pathTo joins the pids from an item's root down to its own.
+func (l *Library) pathTo(item Item) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	path := []string{item.PID}
+	for pid := item.parent(); pid != "" && !slices.Contains(path, pid); pid = l.items[pid].parent() {
+		path = slices.Insert(path, 0, pid)
+	}
+	return strings.Join(path, "/")
 }
 
 func (item Item) parent() string { return cmp.Or(item.ParentPID, item.RootPID) }
