@@ -59,14 +59,35 @@ func (s *Store) List(ctx context.Context) ([]Account, error) {
 	return accounts, nil
 }
 
-// Add makes an account.
-func (s *Store) Add(ctx context.Context, name string, role Role, password string) error {
+// CheckNew returns why no such account can be added, or nil.
+func (s *Store) CheckNew(ctx context.Context, name string, role Role) error {
 	if name = canonical(name); !isValidName(name) {
 		return ErrBadName
 	}
 	if err := checkRole(name, role); err != nil {
 		return err
 	}
+	if _, err := s.Get(ctx, name); !errors.Is(err, ErrNotFound) {
+		return cmp.Or(err, ErrExists)
+	}
+	return nil
+}
+
+// CheckExists returns ErrNotFound for a name that can be given no password. The admin's can before a first start.
+func (s *Store) CheckExists(ctx context.Context, name string) error {
+	if canonical(name) == AdminName {
+		return nil
+	}
+	_, err := s.Get(ctx, name)
+	return err
+}
+
+// Add makes an account.
+func (s *Store) Add(ctx context.Context, name string, role Role, password string) error {
+	if err := s.CheckNew(ctx, name, role); err != nil {
+		return err
+	}
+	name = canonical(name)
 	if err := s.checkNewPassword(name, password); err != nil {
 		return err
 	}

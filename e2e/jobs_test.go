@@ -210,3 +210,21 @@ func TestJobsSaysWhatToDoAboutThePassword(t *testing.T) {
 	process.Stop()
 	expect(home, "start `volno scheduler`", "VOLNO_CLIENT_PASSWORD")
 }
+
+func TestAWrongAccountNameIsRefusedBeforeThePasswordIsAskedFor(t *testing.T) {
+	t.Parallel()
+	home := volnotest.NewHome(t)
+	add := home.Command("user", "add", "jana")
+	add.Stdin = strings.NewReader("a long password\n")
+	if output, err := add.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	for command, want := range map[string]string{
+		"add Jana": "exists already", "passwd jan": "no account with this name",
+		"add jan": "give the password", "passwd jana": "give the password", "passwd admin": "give the password",
+	} {
+		if said := home.Run(strings.Fields("user " + command)...).Stderr; !strings.Contains(said, want) {
+			t.Errorf("%s: got %q, want %q", command, said, want)
+		}
+	}
+}

@@ -82,6 +82,9 @@ func newUserAddCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := accounts.CheckNew(ctx, args[0], role); err != nil {
+			return err
+		}
 		password, err := a.askPassword(ctx, cmd.InOrStdin())
 		if err != nil {
 			return err
@@ -94,6 +97,9 @@ func newUserPasswdCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "passwd NAME", Aliases: []string{"password"}, Args: cobra.ExactArgs(1),
 		Short: "Change a password, which signs the account out everywhere; its API tokens stay"}
 	return a.onAccounts(cmd, func(ctx context.Context, accounts *account.Store, args []string) error {
+		if err := accounts.CheckExists(ctx, args[0]); err != nil {
+			return err
+		}
 		password, err := a.askPassword(ctx, cmd.InOrStdin())
 		if err != nil {
 			return err
