@@ -189,6 +189,34 @@ func TestIndexOfRelease010IsConvertedOnFirstUse(t *testing.T) {
 	}
 }
 
+func TestDryRunWarnsOfRecordsToBeReadAgain(t *testing.T) {
+	const warning = "a real update first reads the stored records again"
+	home := copyOfHome(t, "0.1.0")
+	home.MustRun("updater-once")
+	if stderr := home.MustRun("updater-once", "--dry-run").Stderr; strings.Contains(stderr, warning) {
+		t.Errorf("all records have been read again, and yet:\n%s", stderr)
+	}
+
+	// As 0.1.0 exported it, which overlooked the later copyright.
+	misread := `{"pid":"uuid:misread","model":"monograph","date_issued_year":1900,"biblio_mods":"<mods><originInfo>` +
+		`<dateIssued>1900</dateIssued><copyrightDate>1972</copyrightDate></originInfo></mods>"}`
+	if err := os.WriteFile(home.Path("misread.jsonl"), []byte(misread), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	home.MustRun("import", "titles", home.Path("misread.jsonl"))
+	before := home.MustRun("export", "titles").Stdout
+	stderr := home.MustRun("updater-once", "--dry-run").Stderr
+	if !strings.Contains(stderr, warning) || !strings.Contains(stderr, " titles=1\n") {
+		t.Errorf("no warning of one title in:\n%s", stderr)
+	}
+	if diff := cmp.Diff(before, home.MustRun("export", "titles").Stdout); diff != "" {
+		t.Errorf("the dry run wrote (-was +is):\n%s", diff)
+	}
+	if stderr := home.MustRun("updater-once").Stderr; !strings.Contains(stderr, " changed=1 ") {
+		t.Errorf("the update did not read that title again:\n%s", stderr)
+	}
+}
+
 func TestNewerFormatsAreRefused(t *testing.T) {
 	_, instances := serveLibrary(t)
 	for _, c := range []struct{ file, table, command string }{

@@ -59,6 +59,9 @@ func (a *app) runUpdaterOnce(ctx context.Context, options updaterOnceOptions) er
 		full.Progress = a.progress(a.log)
 		full.Changed = printer.change
 		summary, err = parts.updater.DryRun().FullUpdate(ctx, full)
+		if err == nil {
+			err = a.warnOfRereading(ctx)
+		}
 	} else {
 		_, err = a.recorded(updateJob, func(ctx context.Context, log *slog.Logger) (_ any, err error) {
 			summary, err = a.fullUpdate(ctx, log, full)

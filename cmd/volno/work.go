@@ -80,6 +80,25 @@ func (a *app) rereadRecords(ctx context.Context, log *slog.Logger) error {
 	return err
 }
 
+// warnOfRereading says what a dry run cannot show: it drops its writes, so it judges the records as they are stored.
+func (a *app) warnOfRereading(ctx context.Context) error {
+	if !harvest.HasHarvested(a.config.Home) {
+		return nil
+	}
+	harvester, err := a.harvester(ctx, a.log)
+	if err != nil {
+		return err
+	}
+	harvester.Index = harvester.Index.DryRun()
+	harvester.Log = slog.New(slog.DiscardHandler) // it would report the titles as changed
+	pending, err := harvester.Reread(ctx)
+	if pending.Changed > 0 {
+		a.log.Warn("a real update first reads the stored records again, "+
+			"and may judge the titles that this changes otherwise than the dry run did", "titles", pending.Changed)
+	}
+	return err
+}
+
 // harvestState is what a process's harvests share.
 type harvestState struct {
 	lock    *harvest.Lock
