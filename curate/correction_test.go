@@ -159,3 +159,11 @@ func TestACuratorWhoEndsALinkIsRidOfItsFindings(t *testing.T) {
 		t.Errorf("linked, it opens in %d; undone, it has %v", linked, title.Curated)
 	}
 }
+
+func TestAConfirmationReplacesAnImpossibleYear(t *testing.T) {
+	slipped := book("1", 1930, "Čapek, Karel")
+	slipped.DeathYear = 193
+	o := newOffice(t, indextest.SQLite(t), authoritytest.Load(t, t.TempDir(), peopletest.Persons...), slipped)
+	o.do(ofTitle(curate.Edit{PID: "1", DeathYear: new(1938), Confirms: true}))
+	o.want("open 2009")
+}

@@ -116,7 +116,7 @@ func (s *Service) apply(t *index.Draft, edits []Edit, persons *people.Batch, kno
 		if err := edit.checkAgainst(before, t.Action()); err != nil {
 			return err
 		}
-		if edit.Confirms && t.DeathYear == 0 {
+		if edit.Confirms && edit.DeathYear != nil && *edit.DeathYear != t.DeathYear {
 			if err := (titleEdit{Draft: t, persons: persons, rules: s.updater.Rules}).identifyAll(); err != nil {
 				return err
 			}
