@@ -97,19 +97,18 @@ func (r *rig) wantAfterRecataloguing(library *standin.Library, cases map[string]
 func TestAConfirmationCoversNobodyWhomAHarvestAdds(t *testing.T) {
 	const hart, printer = "Hartman, Jan|1870-", "Malý, Petr|||prt"
 	cases := map[string]recataloguing{
-		"added":              {hart + ";" + printer + ";Nová, Lada|||trl", "Nová, Lada"},
-		"a guessed death":    {hart + ";Čapek, Karel", "Čapek, Karel"},
-		"a namesake":         {hart + ";Hartman, Jan", "Hartman, Jan"},
-		"another role":       {hart + ";Malý, Petr|||ill", "Malý, Petr"},
-		"replaced":           {"Horák, Jan|1870-", "Horák, Jan"},
-		"a son":              {"Hartman, Jan|1900-", "Hartman, Jan"},
-		"dead":               {hart + ";Čapek, Karel|1890-", ""},
-		"another printer":    {hart + ";Velký, Petr|||prt", ""},
-		"a typo":             {"Hartmann, Jan|1870-", ""},
-		"an initial":         {"Hartman, J.", ""},
-		"given an id":        {hart + "|jk09999999", ""},
-		"a second name":      {"Hartman, Jan Josef|1870-", ""},
-		"dropped for a time": {hart, ""},
+		"added":           {hart + ";" + printer + ";Nová, Lada|||trl", "Nová, Lada"},
+		"a guessed death": {hart + ";Čapek, Karel", "Čapek, Karel"},
+		"a namesake":      {hart + ";Hartman, Jan", "Hartman, Jan"},
+		"another role":    {hart + ";Malý, Petr|||ill", "Malý, Petr"},
+		"replaced":        {"Horák, Jan|1870-", "Horák, Jan"},
+		"a son":           {"Hartman, Jan|1900-", "Hartman, Jan"},
+		"dead":            {hart + ";Čapek, Karel|1890-", ""},
+		"another printer": {hart + ";Velký, Petr|||prt", ""},
+		"a typo":          {"Hartmann, Jan|1870-", ""},
+		"an initial":      {"Hartman, J.", ""},
+		"given an id":     {hart + "|jk09999999", ""},
+		"a second name":   {"Hartman, Jan Josef|1870-", ""},
 	}
 	onEachStore(t, func(t *testing.T, r *rig) {
 		r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
@@ -119,8 +118,6 @@ func TestAConfirmationCoversNobodyWhomAHarvestAdds(t *testing.T) {
 		}
 		r.harvest()
 		r.confirm("hartmanjan1870")
-		library.Put(justEdited(bookOf1930("dropped for a time", printer)))
-		r.harvest()
 		r.wantAfterRecataloguing(library, cases)
 	})
 }
@@ -222,4 +219,22 @@ func TestAConfirmationWaitsForThePeopleOfAnIndexThatIsBeingImported(t *testing.T
 	indextest.Put(t, r.Index, confirmed)
 	r.update()
 	r.wantWithdrawnFor("1", "")
+}
+
+func TestAConfirmationEndsWhenNobodyCounts(t *testing.T) {
+	const hart = "Hartman, Jan|1870-"
+	onEachStore(t, func(t *testing.T, r *rig) {
+		library := r.library("mzk", nil, bookOf1930("library", hart), bookOf1930("KAPP", hart))
+		r.harvest()
+		r.confirm("hartmanjan1870")
+		library.Put(justEdited(bookOf1930("library", hart+"||dte")))
+		r.harvest()
+		edited := r.title("KAPP")
+		edited.Curate("hartmanjan1870").Removed = true
+		indextest.Put(t, r.Index, edited)
+		r.update()
+		for _, pid := range []string{"library", "KAPP"} {
+			r.want(pid, "0 TO_CONTROL", r.title(pid).DeathYear, r.title(pid).State)
+		}
+	})
 }

@@ -18,13 +18,13 @@ func (b *Batch) checkConfirmation(t *index.Draft, rules workflow.Rules) {
 		t.SetDeath(t.DeathYear, false)
 		return
 	}
+	uncovered, anyoneCounts := b.withoutDeath(t.Title, rules)
 	contributors, _ := t.Contributors()
 	hasRecord := func(c index.Contributor) bool { return MayHoldRights(&c) && b.Record(c.ID) != nil }
 	source := t.Action().Source // none where an update is foretold
-	if (source == "" || source.IsAutomatic()) && !slices.ContainsFunc(contributors, hasRecord) {
-		return // nobody can be looked at, as while an index is being imported, or a library has left out the names
+	if (source == "" || source.IsAutomatic()) && anyoneCounts && !slices.ContainsFunc(contributors, hasRecord) {
+		return // nobody can be looked at, as while an index is being imported
 	}
-	uncovered, anyoneCounts := b.withoutDeath(t.Title, rules)
 	if (len(uncovered) > 0 || !anyoneCounts) && b.opensSoonerByDeath(t.Inputs(), rules) {
 		t.SetDeath(0, false)
 		t.Reason = index.WithdrawalReason(t.Reason, uncovered)
