@@ -160,6 +160,24 @@ func TestACuratorWhoEndsALinkIsRidOfItsFindings(t *testing.T) {
 	}
 }
 
+func TestAYearThatIsTypedIntoAnExportStays(t *testing.T) {
+	d := newDesk(t, indextest.SQLite(t))
+	indextest.Put(t, d.ix, byWirth("1", "wirth", 1930))
+	d.editPerson(t, personEdit{ID: "wirth", Death: new(1940)})
+	d.editPerson(t, personEdit{ID: "wirth", Confirm: true})
+	exported := &index.Record{Title: *indextest.Get(t, d.ix, "1")}
+	exported.DeathYear = 1950
+	_, err := d.ix.ImportRecords(t.Context(), d.Begin(index.SourceImport, "jana"), []string{"1"},
+		func(string, *index.Record) (*index.Record, error) { return exported, nil })
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.edit(t, "jana", curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{{Who: "Hart, Jan"}}})
+	if got := indextest.Get(t, d.ix, "1").DeathYear; got != 1950 {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestAConfirmationReplacesAnImpossibleYear(t *testing.T) {
 	slipped := book("1", 1930, "Čapek, Karel")
 	slipped.DeathYear = 193

@@ -238,3 +238,19 @@ func TestAConfirmationEndsWhenNobodyCounts(t *testing.T) {
 		}
 	})
 }
+
+func TestAConfirmationOutlastsItsLabel(t *testing.T) {
+	const hart, withTranslator = "Hartman, Jan|1870-", "Hartman, Jan|1870-;Nová, Lada|||trl"
+	onEachStore(t, func(t *testing.T, r *rig) {
+		library := r.library("mzk", nil, bookOf1930("in KAPP", hart), bookOf1930("typed", hart))
+		r.harvest()
+		r.confirm("hartmanjan1870")
+		r.edit(curate.Edit{PID: "typed", DeathYear: new(1940)})
+		tidied := r.title("in KAPP")
+		tidied.Labels = nil
+		indextest.Put(t, r.Index, tidied)
+		r.wantAfterRecataloguing(library, map[string]recataloguing{
+			"in KAPP": {withTranslator, "Nová, Lada"}, "typed": {withTranslator, ""},
+		})
+	})
+}

@@ -92,6 +92,7 @@ func (ix Index) ImportRecords(
 func ReplaceRecord(action Action, stored, given *Record) *Record {
 	draft := NewDraft(&stored.Title, action)
 	*draft.Title = *given.Clone()
+	draft.CorrectConfirmedLabel() // before the entry that is made here vouches for it
 	draft.History = mergeHistories(stored.History, given.History)
 	if len(draft.History) > len(given.History) {
 		// Solr finds entries by the one, and Kramerius may have heard of a state in between by the other.

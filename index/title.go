@@ -118,6 +118,26 @@ func (t *Title) SetDeath(year int, isConfirmed bool) {
 // IsConfirmed reports whether the title has the ConfirmedLabel.
 func (t *Title) IsConfirmed() bool { return slices.Contains(t.Labels, ConfirmedLabel) }
 
+// CorrectConfirmedLabel goes by the history, since KAPP's pages and an edited
+// export can change the year or the label without an entry.
+func (t *Title) CorrectConfirmedLabel() {
+	isConfirmed := t.IsConfirmed()
+	isRecorded := false
+	for _, entry := range slices.Backward(t.History) {
+		for _, c := range entry.Changes {
+			if !isRecorded && c.Field == FieldLabel && (c.From == ConfirmedLabel || c.To == ConfirmedLabel) {
+				isConfirmed = c.To == ConfirmedLabel
+				isRecorded = true
+			}
+		}
+		if change, found := entry.Change(FieldDeathYear); found {
+			isConfirmed = isConfirmed && change.To == t.DeathYear
+			break
+		}
+	}
+	t.SetDeath(t.DeathYear, isConfirmed && t.DeathYear != 0)
+}
+
 // IsPublic reports whether the title has the licence public.
 func (t *Title) IsPublic() bool { return slices.Contains(t.AssignedLicenses, LicensePublic) }
 

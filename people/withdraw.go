@@ -11,11 +11,10 @@ import (
 // checkConfirmation holds a confirmed death to what it was given on: that everyone who counts is known to be dead.
 // It does not ask what has changed, since other programs change a title's people and leave no entry.
 func (b *Batch) checkConfirmation(t *index.Draft, rules workflow.Rules) {
-	if !t.IsConfirmed() {
-		return
+	if stored := t.Recorded(); t.DeathYear == stored.DeathYear && t.IsConfirmed() == stored.IsConfirmed() {
+		t.CorrectConfirmedLabel()
 	}
-	if wasRetyped(t) {
-		t.SetDeath(t.DeathYear, false)
+	if !t.IsConfirmed() {
 		return
 	}
 	uncovered, anyoneCounts := b.withoutDeath(t.Title, rules)
@@ -29,19 +28,6 @@ func (b *Batch) checkConfirmation(t *index.Draft, rules workflow.Rules) {
 		t.SetDeath(0, false)
 		t.Reason = index.WithdrawalReason(t.Reason, uncovered)
 	}
-}
-
-// wasRetyped reports whether the title's last death was changed in KAPP's pages, which leave no entry.
-func wasRetyped(t *index.Draft) bool {
-	if t.DeathYear != t.Recorded().DeathYear {
-		return false
-	}
-	for _, entry := range slices.Backward(t.History) {
-		if change, found := entry.Change(index.FieldDeathYear); found {
-			return change.To != t.DeathYear
-		}
-	}
-	return t.DeathYear == 0
 }
 
 // opensSoonerByDeath is false where the title's last death only delays it.
