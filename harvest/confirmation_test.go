@@ -221,6 +221,31 @@ func TestAConfirmationWaitsForThePeopleOfAnIndexThatIsBeingImported(t *testing.T
 	r.wantWithdrawnFor("1", "")
 }
 
+func TestAnAcceptedNamesakeHidesNobodyWhomTheLibraryIdentifies(t *testing.T) {
+	const capek = "Čapek, Karel"
+	cases := map[string]recataloguing{
+		"another birth": {capek + "|1905-", capek},
+		"another id":    {capek + "||jk09999999", capek},
+		"his years":     {capek + "|1890-1938", ""},
+		"his id":        {capek + "||" + peopletest.Capek.ID, ""},
+	}
+	onEachStore(t, func(t *testing.T, r *rig) {
+		r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
+		library := r.library("mzk", largePages)
+		for pid := range cases {
+			library.Put(bookOf1930(pid, capek))
+		}
+		r.harvest()
+		r.editPeople(curate.PersonEdit{ID: peopletest.Capek.ID, Death: new(1940)})
+		r.editPeople(curate.PersonEdit{ID: "capekkarel", Confirm: true})
+		r.wantAfterRecataloguing(library, cases)
+		for _, pid := range []string{"his years", "his id"} {
+			contributors, _ := r.title(pid).Contributors()
+			r.want(pid, "1", len(contributors))
+		}
+	})
+}
+
 func TestAConfirmationEndsWhenNobodyCounts(t *testing.T) {
 	const hart = "Hartman, Jan|1870-"
 	onEachStore(t, func(t *testing.T, r *rig) {
@@ -252,5 +277,35 @@ func TestAConfirmationOutlastsItsLabel(t *testing.T) {
 		r.wantAfterRecataloguing(library, map[string]recataloguing{
 			"in KAPP": {withTranslator, "Nová, Lada"}, "typed": {withTranslator, ""},
 		})
+	})
+}
+
+func TestAnAcceptedNamesakeHidesNobodyWhomTheBibliographyIdentifies(t *testing.T) {
+	const capek = "Čapek, Karel"
+	onEachStore(t, func(t *testing.T, r *rig) {
+		r.Authority = authoritytest.Load(t, r.Home, peopletest.Persons...)
+		library := r.library("mzk", nil)
+		for _, pid := range []string{"1", "2"} {
+			item := book(pid, "")
+			item.MODS = standin.Record{
+				Issued: "1930", CCNB: "cnb" + pid, People: []standin.Person{{Name: capek}},
+			}.MODS()
+			library.Put(item)
+		}
+		r.harvest()
+		r.editPeople(curate.PersonEdit{ID: peopletest.Capek.ID, Death: new(1940)})
+		r.editPeople(curate.PersonEdit{ID: "capekkarel", Confirm: true})
+		another := authority.Credit{Name: capek, Dates: "1905-", ID: "jk09999999"}
+		r.Authority = authoritytest.Load(t, r.Home,
+			authoritytest.Book{CCNB: "cnb1", Credits: []authority.Credit{another}},
+			authoritytest.Book{CCNB: "cnb2", Credits: []authority.Credit{{Name: capek, ID: peopletest.Capek.ID}}})
+		r.update()
+		r.wantWithdrawnFor("1", capek)
+		r.wantWithdrawnFor("2", "")
+
+		r.edit(curate.Edit{PID: "1", Contributors: []curate.ContributorEdit{{Who: "jk09999999", Removed: new(true)}}})
+		r.editPeople(curate.PersonEdit{ID: peopletest.Capek.ID, Confirm: true})
+		r.update()
+		r.wantWithdrawnFor("1", "")
 	})
 }

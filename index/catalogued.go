@@ -23,7 +23,11 @@ func (t *Title) ReplaceCatalogued(people []Contributor) {
 		entry := &t.Curated[i]
 		isFromCells := t.IsFromCells(*entry)
 		if old, replaces := t.Replaced(*entry); replaces {
-			if now := successor(old, t.Catalogued, people); now != nil {
+			switch now := successor(old, t.Catalogued, people); {
+			case now == nil:
+			case entry.isContradicted(old, *now, t.Links[entry.ID]):
+				entry.OldID = "" // both count, until a curator says which is right
+			default:
 				entry.follow(old, *now)
 			}
 		} else if now, replaces := after.Replaced(*entry); replaces { // the catalogue has come to name them too
@@ -75,6 +79,16 @@ func successor(old Contributor, before, after []Contributor) *Contributor {
 		}
 	}
 	return found
+}
+
+// isContradicted reports whether a curator took a name for one person, and the catalogue
+// has since given it the id or the birth of another.
+func (c *Contributor) isContradicted(old, now Contributor, link Link) bool {
+	if c.ID == old.ID || now.ID == old.ID || now.ID == c.ID {
+		return false
+	}
+	return c.AuthorityID != "" && !slices.Contains([]string{"", old.AuthorityID, c.AuthorityID}, now.AuthorityID) ||
+		!slices.Contains([]int{0, old.BirthYear, c.BirthYear, link.BirthYear}, now.BirthYear)
 }
 
 func (c *Contributor) follow(old, now Contributor) {

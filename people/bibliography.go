@@ -84,7 +84,7 @@ func (b *Batch) addFromBibliography(t *index.Title) {
 		listed, found := listedAs(&catalogued[i], credits)
 		hasMore := MayHoldRights(&listed) && !MayHoldRights(&catalogued[i]) ||
 			listed.AuthorityID == "" && listed.DeathYear > catalogued[i].DeathYear
-		if found && !hasMore {
+		if found && !hasMore && !b.isLinkedToAnother(t, &catalogued[i], listed.AuthorityID) {
 			named = append(named, listed.ID)
 		}
 	}
@@ -99,4 +99,14 @@ func (b *Batch) addFromBibliography(t *index.Title) {
 	if b.err == nil {
 		t.ReplaceCatalogued(catalogued)
 	}
+}
+
+// isLinkedToAnother reports whether a curator's entry takes a name for another person than the
+// bibliography does. The curator may only have accepted a namesake, so both count until one is removed.
+func (b *Batch) isLinkedToAnother(t *index.Title, c *index.Contributor, listedID string) bool {
+	return listedID != "" && c.AuthorityID == "" && slices.ContainsFunc(t.Curated, func(entry index.Contributor) bool {
+		original, _ := t.Replaced(entry)
+		return original.ID == c.ID && entry.AuthorityID != "" && !b.isRefused(c, listedID) &&
+			b.standingFor(entry.AuthorityID) != b.standingFor(listedID)
+	})
 }
