@@ -192,6 +192,7 @@ func TestRun(t *testing.T) {
 
 func TestIDsInCells(t *testing.T) {
 	const bare = `{"id":"zibrtcenek","full":"Zíbrt, Čeněk","role":["aut"]}`
+	const novy = `{"id":"novyemil","full":"Nový, Emil","role":["ill"]}`
 	cases := []testCase{
 		{cell: "Zíbrt, Čeněk, 1864-1932 (jk01152684)", catalogued: bare, want: "1932 jk01152684*"},
 		{cell: "http://aut.nkp.cz/jk01152684", catalogued: bare, want: "1932 jk01152684*"},
@@ -207,6 +208,8 @@ func TestIDsInCells(t *testing.T) {
 		{cell: "Čeněk Zíbrt (jk01152684)", want: "0",
 			catalogued: `{"id":"jk07777777","nameIdentifier":"jk07777777","full":"Zíbrt, Čeněk"}`},
 		{cell: "Čeněk Zíbrt", catalogued: bare, want: "0 zibrtcenek*"},
+		{cell: "Zíbrt, Čeněk, 1864-1932 (jk01152684)", catalogued: novy, want: "0 jk01152684*"},
+		{cell: "Zíbrt, Čeněk, 1864-1932 (jk01152684)", catalogued: with(novy, "ill", "prt"), want: "1932 jk01152684*"},
 		{cell: "Nový, Emil, 1880-", want: "1970 novyemil1880*"},
 		{cell: "Nový, Emil, 1880-1950", want: "0 novyemil18801950*"},
 	}

@@ -195,6 +195,8 @@ func (e *titleEdit) settle() {
 	for _, c := range e.contributors {
 		if workflow.MayHoldRights(&c.credit) {
 			youngest = max(youngest, c.life.Birth.Year)
+			// A last death would end the wait for this guess, which whoever wrote the cell did not have.
+			isSettled = isSettled && c.life.NamesakeDeath <= latest
 		}
 	}
 	switch maySet, cleared := e.pastYears(); {
