@@ -100,9 +100,9 @@ func (q query) plainClauses(f index.Filter) (clauses []string) {
 	})
 	add(f.MayHidePeople, func() string { return hidingClause })
 	add(len(f.Models) > 0, func() string { return q.anyOrNone("model", f.Models) })
-	add(len(f.NotModels) > 0, func() string { return not(q.anyOrNone("model", f.NotModels)) })
+	add(len(f.NotModels) > 0, func() string { return q.noneOf("model", f.NotModels) })
 	add(len(f.States) > 0, func() string { return q.anyOrNone("state", index.StoredStates(f.States)) })
-	add(len(f.NotStates) > 0, func() string { return not(q.anyOrNone("state", index.StoredStates(f.NotStates))) })
+	add(len(f.NotStates) > 0, func() string { return q.noneOf("state", index.StoredStates(f.NotStates)) })
 	add(f.Library != "", func() string { return q.anyOf("digital_library", []string{f.Library}) })
 	add(f.Label != "", func() string { return q.anyOf("labels", []string{f.Label}) })
 	add(f.NotLabel != "", func() string { return not(q.anyOf("labels", []string{f.NotLabel})) })
@@ -178,10 +178,20 @@ func (q query) anyOf(field string, values []string) string {
 // anyOrNone is anyOf in which "" also matches a title without the field.
 func (q query) anyOrNone(field string, values []string) string {
 	if slices.Contains(values, "") {
-		return "(" + q.anyOf(field, values) + " " + not(field+`:{"" TO *]`) + ")"
+		return "(" + q.anyOf(field, values) + " " + not(hasText(field)) + ")"
 	}
 	return q.anyOf(field, values)
 }
+
+// noneOf is the opposite of anyOrNone, without the double negation that takes Solr three times as long.
+func (q query) noneOf(field string, values []string) string {
+	if slices.Contains(values, "") {
+		return "(+" + hasText(field) + " -" + q.anyOf(field, values) + ")"
+	}
+	return not(q.anyOf(field, values))
+}
+
+func hasText(field string) string { return field + `:{"" TO *]` }
 
 // issuedBetween bounds the year of index.Title.Cursor. The upper bound may be "*".
 func issuedBetween(from int, to any) string {
